@@ -1,0 +1,1 @@
+"""Echochamber shows people their reading bubble and leads them out of it."""

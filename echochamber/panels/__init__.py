@@ -1,0 +1,1 @@
+"""Predictions about a text, with their reasons and measured accuracy."""

@@ -1,0 +1,1 @@
+"""What to read next, and how wide a history is. Arrays in, dataclasses out."""

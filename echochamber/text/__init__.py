@@ -1,0 +1,1 @@
+"""Tokens, stop words, languages and clean-up. Strings in, strings and arrays out."""

@@ -1,0 +1,57 @@
+"""Lower-case words from text in any script. Stop words stay; links and bare numbers go."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+
+TOKENISER_VERSION = 1
+"""Stored beside each post's counts. Raise it whenever the words of a text change."""
+
+LONGEST_WORD = 40
+
+_LINK = re.compile(r"(?:https?://|www\.)[!-~]+", re.IGNORECASE)
+_LINK_HINTS = ("://", "www.")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}]]"
+_RUN = regex.compile(rf"([{_UNSPACED}]+)|({_SPACED}+(?:'{_SPACED}+)*)", regex.VERSION1)
+_LETTER = regex.compile(r"\p{L}")
+_GRAPHEME = regex.compile(r"\X")
+_FOLD_ASCII = bytes(
+    ord(chr(byte).lower() if chr(byte).isalnum() or chr(byte) == "'" else " ")
+    for byte in range(128)
+) + bytes(range(128, 256))
+
+
+def tokenize(text: str) -> list[str]:
+    return [word for chunk in split_chunks(text) for word in chunk_words(chunk)]
+
+
+def split_chunks(text: str) -> list[bytes]:
+    """Cut at ASCII spaces and punctuation, which is several times faster than any pattern.
+
+    Chunks repeat so much that the Unicode-aware step, `chunk_words`, rarely has to run.
+    """
+    if any(hint in text for hint in _LINK_HINTS):
+        text = _LINK.sub(" ", text)
+    return text.encode(errors="ignore").translate(_FOLD_ASCII).split()
+
+
+@lru_cache(maxsize=200_000)
+def chunk_words(chunk: bytes) -> tuple[str, ...]:
+    folded = unicodedata.normalize("NFKC", chunk.decode()).lower()
+    words: list[str] = []
+    for unspaced, spaced in _RUN.findall(folded.replace("’", "'").replace("\xad", "")):
+        if unspaced:
+            words += _character_pairs(unspaced)
+        elif len(spaced) <= LONGEST_WORD and _LETTER.search(spaced):
+            words.append(spaced.removesuffix("'s"))
+    return tuple(words)
+
+
+def _character_pairs(run: str) -> list[str]:
+    """Overlapping pairs stand in for words in scripts that are written without spaces."""
+    characters = _GRAPHEME.findall(run)
+    return [first + second for first, second in pairwise(characters)] or characters
