@@ -21,12 +21,12 @@ class Bundle:
     facts: dict[str, Any] = field(default_factory=dict)
     """Vocabularies, thresholds and, under `evaluation`, what was measured on held-out data."""
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, *, compress: bool = True) -> bytes:
         """The same bundle always gives the same bytes."""
         facts = np.frombuffer(json.dumps(self.facts, sort_keys=True).encode(), np.uint8)
         arrays: dict[str, Any] = {"facts": facts, **self.arrays}
         buffer = io.BytesIO()
-        np.savez_compressed(buffer, **arrays)
+        (np.savez_compressed if compress else np.savez)(buffer, **arrays)
         return buffer.getvalue()
 
     @classmethod
