@@ -1,0 +1,162 @@
+"""The records of a JSON or JSON Lines file, one at a time and with their line numbers."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+import orjson
+
+from echochamber.sources.records import Problem
+from echochamber.sources.streams import Row, TextFile
+from echochamber.sources.values import has_surrogates
+
+ENVELOPES = ("items", "posts", "data")
+
+_WHOLE_LINE = re.compile(r"^\{.*\},?[ \t]*\n", re.MULTILINE)
+_GAP = re.compile(r"[\s,]*")
+_LENIENT = json.JSONDecoder(strict=False)
+_TOO_DEEP = "the JSON is nested too deeply; list deep threads flat, with parent_id"
+
+
+def json_rows(file: TextFile, envelopes: tuple[str, ...] = ENVELOPES) -> Iterator[Row | Problem]:
+    """`envelopes` are the keys under which an outer object may hold the list of records."""
+    if _has_a_record_per_line(file):
+        yield from _line_rows(file, envelopes)
+    else:
+        with file.open() as stream:
+            yield from _Document(file, stream, envelopes).rows()
+    yield from file.remarks()
+
+
+def _has_a_record_per_line(file: TextFile) -> bool:
+    if line := _WHOLE_LINE.search(file.head):
+        return not file.head[: line.start()].rstrip().endswith("[")
+    return bool(file.suffixes & {".jsonl", ".ndjson"}) and file.head.startswith('{"')
+
+
+def _line_rows(file: TextFile, envelopes: tuple[str, ...]) -> Iterator[Row | Problem]:
+    for number, line in enumerate(file.lines(), 1):
+        try:
+            value = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            # Python and JavaScript also write NaN and halves of emoji, which orjson refuses.
+            if has_surrogates(line):
+                yield file.bad_bytes(number)
+                continue
+            if not (line := line.strip(" \t\n,\ufeff")):
+                continue
+            try:
+                value = _LENIENT.decode(line)
+            except (ValueError, RecursionError) as error:
+                yield Problem(f"line {number}", _cause(error))
+                continue
+        for record in _records_in(value, envelopes):
+            yield Row(number, record)
+
+
+def _records_in(value: Any, envelopes: tuple[str, ...]) -> list[Any]:
+    if isinstance(value, dict) and "id" not in value:
+        for key in envelopes:
+            inner = value.get(key)
+            if isinstance(inner, list) and all(isinstance(record, dict) for record in inner):
+                return inner
+    return value if isinstance(value, list) else [value]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return _TOO_DEEP
+    reason = error.msg if isinstance(error, json.JSONDecodeError) else "a number is too long"
+    return f"not valid JSON ({reason.removesuffix(' at').removesuffix(' starting')})"
+
+
+class _Document:
+    """Steps through the outer list or object, and leaves each record to the standard decoder."""
+
+    def __init__(self, file: TextFile, stream: TextIO, envelopes: tuple[str, ...]) -> None:
+        self._file = file
+        self._stream = stream
+        self._envelopes = envelopes
+        self._text = ""
+        self._at = 0
+        self._line = 1
+
+    def rows(self) -> Iterator[Row | Problem]:
+        try:
+            while opening := self._peek():
+                if opening == "{":
+                    yield from self._object()
+                else:
+                    yield from self._list() if opening == "[" else [self._row()]
+        except (ValueError, RecursionError) as error:
+            line = self._line + self._text.count("\n", self._at, getattr(error, "pos", self._at))
+            yield Problem(f"line {line}", f"{_cause(error)}, so the rest of the file is unread")
+
+    def _list(self) -> Iterator[Row | Problem]:
+        self._expect("[")
+        while self._peek() != "]":
+            yield self._row()
+        self._expect("]")
+
+    def _object(self) -> Iterator[Row | Problem]:
+        line, fields, is_envelope = self._line, {}, False
+        self._expect("{")
+        while self._peek() != "}":
+            key, _ = self._value()
+            self._expect(":")
+            if self._peek() == "[" and key in self._envelopes:
+                is_envelope = True
+                yield from self._list()
+            else:
+                fields[str(key)], source = self._value()
+                if has_surrogates(source):
+                    yield self._file.bad_bytes(self._line)
+        self._expect("}")
+        if not is_envelope:
+            yield Row(line, fields)
+
+    def _row(self) -> Row | Problem:
+        line = self._line
+        value, source = self._value()
+        return self._file.bad_bytes(line) if has_surrogates(source) else Row(line, value)
+
+    def _value(self) -> tuple[Any, str]:
+        """The next value, and the text that it was read from."""
+        while True:
+            try:
+                value, end = _LENIENT.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                if not (self._may_be_unfinished(error) and self._read_more()):
+                    raise
+            else:
+                # A number at the end of the buffer may go on in the next piece.
+                if end < len(self._text) - 2 or not self._read_more():
+                    return value, self._advance(end)
+
+    def _may_be_unfinished(self, error: json.JSONDecodeError) -> bool:
+        return error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
+
+    def _peek(self) -> str:
+        while True:
+            gap = _GAP.match(self._text, self._at)
+            self._advance(gap.end() if gap else self._at)
+            if self._at < len(self._text) or not self._read_more():
+                return self._text[self._at : self._at + 1]
+
+    def _expect(self, character: str) -> None:
+        if self._peek() != character:
+            raise json.JSONDecodeError(f"Expecting {character!r}", self._text, self._at)
+        self._at += 1
+
+    def _advance(self, end: int) -> str:
+        passed, self._at = self._text[self._at : end], end
+        self._line += passed.count("\n")
+        return passed
+
+    def _read_more(self) -> bool:
+        unread = len(self._text) - self._at
+        self._file.check_length(unread)
+        if more := self._stream.read(max(unread, 1 << 18)):
+            self._text, self._at = self._text[self._at :] + more, 0
+        return bool(more)

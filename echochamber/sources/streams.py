@@ -1,0 +1,115 @@
+"""A file that may be compressed or cut short, as a stream of text."""
+
+import io
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any, BinaryIO
+
+from echochamber.errors import InputError, TooLargeError
+from echochamber.sources.records import Problem
+from echochamber.text.files import open_binary
+
+LONGEST_RECORD = 64_000_000
+"""In characters. It bounds memory, however far a compressed file expands."""
+
+_HEAD_BYTES = 200_000
+# Unicode, and what Excel writes in Western, Cyrillic, Japanese and Chinese locales.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonlist"}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    value: Any
+
+    @property
+    def where(self) -> str:
+        return f"line {self.line}"
+
+
+def guess_encoding(head: bytes, name: str) -> str:
+    import chardet
+
+    encoding = chardet.detect(head, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is not a text file; from a spreadsheet, save it as CSV UTF-8")
+    return encoding
+
+
+class TextFile:
+    """`head` is the start of the text, from which readers tell its layout."""
+
+    def __init__(self, file: BinaryIO, name: str) -> None:
+        self.name = name
+        self.suffixes = {suffix.lower() for suffix in PurePath(name).suffixes}
+        self._file = file
+        self._start = file.tell()
+        unpacked = _Unpacked(file)
+        head = io.BufferedReader(unpacked).read(_HEAD_BYTES)
+        if not head.strip():
+            cause = f"cannot be unpacked ({unpacked.damage})" if unpacked.damage else "is empty"
+            raise InputError(f"{name} {cause}")
+        # JSON is Unicode by definition: a stray byte there spoils one record, not the encoding.
+        json_encoding = json.detect_encoding(head)
+        self.is_json = bool(self.suffixes & _JSON_SUFFIXES) or (
+            not self.suffixes & _TABLE_SUFFIXES
+            and head.decode(json_encoding, "ignore").lstrip().startswith(("{", "["))
+        )
+        self.encoding = json_encoding if self.is_json else guess_encoding(head, name)
+        self.head = io.StringIO(head.decode(self.encoding, "replace"), newline=None).read()
+        self._damage: Exception | None = None
+
+    @contextmanager
+    def open(self) -> Iterator[io.TextIOWrapper]:
+        """Bytes that do not fit the encoding come through as lone surrogates."""
+        self._file.seek(self._start)
+        unpacked = _Unpacked(self._file)
+        errors = "replace" if self.encoding.lower().startswith("utf-16") else "surrogateescape"
+        yield io.TextIOWrapper(io.BufferedReader(unpacked, 1 << 16), self.encoding, errors)
+        self._damage = unpacked.damage
+
+    def lines(self) -> Iterator[str]:
+        with self.open() as stream:
+            while line := stream.readline(LONGEST_RECORD + 1):
+                self.check_length(len(line))
+                yield line
+
+    def check_length(self, characters: int) -> None:
+        if characters > LONGEST_RECORD:
+            raise TooLargeError(f"{self.name} has a record of over {LONGEST_RECORD:,} characters")
+
+    def remarks(self) -> Iterator[Problem]:
+        """What the user should know about the file as a whole, once it has been read."""
+        if not self.encoding.lower().startswith("utf"):
+            cause = f"read as {self.encoding}; if letters look wrong, save it as UTF-8"
+            yield Problem("encoding", cause, skipped=False)
+        if self._damage:
+            yield Problem("end of file", f"it is cut short or damaged ({self._damage})")
+
+    def bad_bytes(self, line: int) -> Problem:
+        return Problem(f"line {line}", f"not valid {self.encoding}; save the file as UTF-8")
+
+
+class _Unpacked(io.RawIOBase):
+    """Ends where the compressed data breaks off, so that everything before it is still read."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._stream: Any = open_binary(file)
+        self._read = getattr(self._stream, "read1", self._stream.read)
+        self.damage: Exception | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = b"" if self.damage else self._read(min(len(buffer), io.DEFAULT_BUFFER_SIZE))
+        except Exception as error:  # Each decompressor has exceptions of its own.
+            self.damage, data = error, b""
+        buffer[: len(data)] = data
+        return len(data)
