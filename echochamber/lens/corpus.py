@@ -9,10 +9,14 @@ import numpy as np
 from echochamber.text.counts import WordCounts, count_words
 from echochamber.text.lines import line_fingerprints
 
+_LONGEST_HEADLINE = 200
+
 
 @dataclass(frozen=True)
 class Corpus:
     counts: WordCounts
+    headlines: WordCounts
+    """1 for each word of a text's headline."""
     outlets: Sequence[str | None]
     lines: Sequence[np.ndarray]
     """Each text's line fingerprints."""
@@ -21,8 +25,13 @@ class Corpus:
 
     @classmethod
     def from_texts(cls, texts: Sequence[str], outlets: Sequence[str | None] | None = None) -> Self:
+        """A text's first line is taken as its headline."""
+        counts = count_words(texts)
+        headlines = count_words(text.partition("\n")[0][:_LONGEST_HEADLINE] for text in texts)
+        columns = {word: column for column, word in enumerate(counts.words)}
         return cls(
-            count_words(texts),
+            counts,
+            WordCounts(headlines.over(columns).sign(), counts.words),
             [None] * len(texts) if outlets is None else outlets,
             [line_fingerprints(text) for text in texts],
             texts.__getitem__,

@@ -15,6 +15,7 @@ from echochamber.lens.pca import principal_components
 from echochamber.lens.topics import with_topics
 from echochamber.text.stopwords import stop_words
 from echochamber.text.tokens import tokenize
+from echochamber.text.weights import inverse_frequencies
 
 DEFAULT_WORDS = 20_000
 MOST_DEFAULT_AXES = 64
@@ -52,10 +53,7 @@ def fit_lens(corpus: Corpus, options: FitOptions | None = None) -> Lens:
     plain = options.weighting == "frequency"
     house_style = HouseStyle() if plain else find_house_style(corpus, columns)
     counts = house_style.strip(corpus, columns)
-    word_weights = np.ones(len(words), np.float32)
-    if not plain:
-        posts_with_word = np.bincount(counts.indices, minlength=len(words))
-        word_weights += np.log((1 + len(corpus)) / (1 + posts_with_word), dtype=np.float32)
+    word_weights = np.ones(len(words), np.float32) if plain else inverse_frequencies(counts)
     weighted = weigh_counts(counts, corpus, options.weighting, word_weights)
     mean = weighted.sum(axis=0) / np.float32(len(corpus))
     axes = options.axes or min(max(math.isqrt(len(corpus)), 2), MOST_DEFAULT_AXES)

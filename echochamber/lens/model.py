@@ -10,8 +10,12 @@ from scipy import sparse
 
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.house_style import HouseStyle
+from echochamber.ranking.subjects import Subjects
+from echochamber.text.weights import divide_rows, tfidf, unit_sparse_rows
 
 Weighting = Literal["tfidf", "frequency"]
+
+_HEADLINE_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,17 @@ class Lens:
         """Where the mean text would lie if nothing were centred."""
         return self.components @ self.mean
 
-    def weigh(self, corpus: Corpus) -> sparse.csr_array:
-        """Texts by the lens's words: unit-length tf-idf rows, or relative frequencies."""
+    def subjects(self, corpus: Corpus) -> Subjects:
+        """What the texts are about, in more detail than their positions hold."""
         counts = self.house_style.strip(corpus, self.columns)
-        return weigh_counts(counts, corpus, self.weighting, self.word_weights)
+        headlines = corpus.headlines.over(self.columns).multiply(counts.sign())
+        words = unit_sparse_rows(
+            tfidf(counts, self.word_weights)
+            + _HEADLINE_WEIGHT * tfidf(headlines, self.word_weights)
+        )
+        # Evening out the axes keeps the first few, which are broad, from deciding every match.
+        spread = np.sqrt(self.variance, dtype=np.float32) if self.variance.all() else 1
+        return Subjects(words, unit_rows(project(words, self.components) / spread))
 
     def place(self, corpus: Corpus) -> Placement:
         counts = self.house_style.strip(corpus, self.columns)
@@ -100,15 +111,9 @@ def project(values: sparse.csr_array | np.ndarray, components: np.ndarray) -> np
 def weigh_counts(
     counts: sparse.csr_array, corpus: Corpus, weighting: Weighting, word_weights: np.ndarray
 ) -> sparse.csr_array:
-    def with_values(values: np.ndarray) -> sparse.csr_array:
-        return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
-
     if weighting == "frequency":
-        values, divisors = counts.data, corpus.counts.matrix.sum(axis=1)
-    else:
-        values = (1 + np.log(counts.data)) * word_weights[counts.indices]
-        divisors = np.sqrt(with_values(values**2).sum(axis=1))
-    return with_values(values / divisors.repeat(np.diff(counts.indptr)))
+        return divide_rows(counts, corpus.counts.matrix.sum(axis=1))
+    return tfidf(counts, word_weights)
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +20,7 @@ class WordCounts:
 
     def over(self, columns: Mapping[str, int]) -> sparse.csr_array:
         """The counts under another vocabulary, given as word to column. Other words drop out."""
-        target = np.fromiter((columns.get(word, -1) for word in self.words), np.int32)
+        target = np.fromiter(map(columns.get, self.words, repeat(-1)), np.int32)
         return move_columns(self.matrix, target, len(columns))
 
 

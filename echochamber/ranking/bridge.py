@@ -1,0 +1,145 @@
+"""Same topic, other side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from echochamber.ranking.sides import Basis, Sides
+from echochamber.ranking.subjects import Subjects
+from echochamber.ranking.variety import NO_OUTLET, fill
+
+DEFAULT_CHALLENGE = 0.7
+
+_NEAREST_READS = np.array([0.3, 0.25, 0.25, 0.2])
+"""A topic read about four times is an interest; one read may be a stray click."""
+_INTEREST_FAIRNESS = 0.3
+_ON_TOPIC_SHARE = 0.25
+_ON_TOPIC_LIKENESS = 0.06
+_CLEAR_LEAN = 0.1
+_LEAST_TOPIC_SHARE, _MOST_TOPIC_SHARE = 0.3, 0.9
+_SIDE_PULL = 1.3
+_KNOWN_OUTLET_COST = 0.3
+_VARIETY = 0.2
+_DUPLICATE_OVERLAP = 0.8
+_REPRINT = 0.95
+
+
+@dataclass(frozen=True)
+class Posts:
+    subjects: Subjects
+    sides: Sides
+    outlets: np.ndarray
+    """A number for each outlet, or NO_OUTLET."""
+
+
+@dataclass(frozen=True)
+class Bridge:
+    candidate: int
+    score: float
+    """From 0 to 1, and falling down the list."""
+    on_topic: bool
+    read: int
+    """The post in the history that it is most like."""
+    shared_words: list[int]
+    heard: float | None
+    """The side that the reader has mostly read on this topic, if any is known."""
+
+
+def rank_bridges(
+    history: Posts,
+    candidates: Posts,
+    limit: int,
+    challenge: float = DEFAULT_CHALLENGE,
+    appeal: np.ndarray | float = 1.0,
+) -> list[Bridge]:
+    """The best `limit` candidates, off-topic ones last.
+
+    `challenge` runs from 0 (as familiar as can be) to 1 (as opposed as can be). `appeal`
+    multiplies each candidate's merit, for example by its freshness.
+    """
+    if not len(history.subjects) or not len(candidates.subjects):
+        return []
+    overlap = candidates.subjects.word_overlap(history.subjects)
+    likeness = candidates.subjects.likeness(history.subjects, overlap) * (overlap > 0)
+    interest = _interest(likeness * _fairness(history.subjects))
+    on_topic = (likeness.max(axis=1) >= _ON_TOPIC_LIKENESS) & (overlap.max(axis=1) < _REPRINT)
+    on_topic &= interest >= _ON_TOPIC_SHARE * _usual_best(interest * on_topic)
+
+    heard = _heard(likeness, history.sides)
+    merit = interest * appeal * _novelty(history, candidates, overlap, heard, challenge)
+    merit /= _usual_best(merit)
+
+    def ranked(rows: np.ndarray, places: int) -> np.ndarray:
+        subjects = candidates.subjects[rows]
+        chosen = fill(
+            merit[rows],
+            subjects.overlap_with,
+            candidates.outlets[rows],
+            places,
+            variety=_VARIETY,
+            duplicate_above=_DUPLICATE_OVERLAP,
+        )
+        return rows[chosen]
+
+    order = ranked(np.flatnonzero(on_topic), limit)
+    order = np.append(order, ranked(np.flatnonzero(~on_topic), limit - len(order)))
+    scores = np.minimum.accumulate(merit[order] / (merit[order[0]] + 1e-9)).clip(max=1)
+    nearest = likeness.argmax(axis=1)
+    return [
+        Bridge(
+            int(row),
+            float(score),
+            bool(on_topic[row]),
+            int(nearest[row]),
+            candidates.subjects.shared_words(row, history.subjects, nearest[row]),
+            float(heard[row]) if history.sides.confidence.any() else None,
+        )
+        for row, score in zip(order, scores, strict=True)
+    ]
+
+
+def _usual_best(values: np.ndarray) -> float:
+    return float(np.sort(values)[-10:].mean()) + 1e-9
+
+
+def _interest(likeness: np.ndarray) -> np.ndarray:
+    """Likeness to the few nearest reads, so that several interests are never averaged."""
+    nearest = np.sort(likeness, axis=1)[:, ::-1][:, : len(_NEAREST_READS)]
+    return nearest @ _NEAREST_READS[: nearest.shape[1]]
+
+
+def _fairness(history: Subjects) -> np.ndarray:
+    """A weight for each read that keeps one tightly worded interest from filling the list."""
+    likeness = history.likeness(history, history.word_overlap(history))
+    np.fill_diagonal(likeness, 0)
+    return _interest(likeness).clip(min=0.15) ** -_INTEREST_FAIRNESS
+
+
+def _heard(likeness: np.ndarray, sides: Sides) -> np.ndarray:
+    """For each candidate, the mean side of the reads on its topic, eked out with the others."""
+    nearby = likeness**2 / (np.square(likeness).sum(axis=1, keepdims=True) + 1e-9)
+    # A few estimated sides are too noisy to set a topic's direction; given ones are not.
+    estimated = (sides.basis == Basis.ESTIMATED).sum() / max(1, np.count_nonzero(sides.basis))
+    share = _MOST_TOPIC_SHARE - (_MOST_TOPIC_SHARE - _LEAST_TOPIC_SHARE) * estimated
+    weights = (share * nearby + (1 - share) / len(sides.values)) * sides.confidence
+    return weights @ sides.values / (weights.sum(axis=1) + 1e-9)
+
+
+def _novelty(
+    history: Posts, candidates: Posts, overlap: np.ndarray, heard: np.ndarray, challenge: float
+) -> np.ndarray:
+    """A factor around 1 for how new each candidate's voice would be to the reader."""
+    sides = candidates.sides
+    lean = np.tanh(heard / _CLEAR_LEAN)
+    # Someone who has read only the centre has heard neither wing.
+    centre_only = (
+        history.sides.confidence.any() and not np.isin(history.sides.wings(), (0, 2)).any()
+    )
+    opposition = -lean * sides.values + 0.3 * centre_only * (1 - np.abs(lean)) * np.abs(
+        sides.values
+    )
+    other_words = np.where(sides.basis == Basis.UNKNOWN, overlap.max(axis=1), 0)
+    known_outlet = np.isin(candidates.outlets, history.outlets) & (candidates.outlets != NO_OUTLET)
+    return np.exp(
+        challenge * (_SIDE_PULL * opposition - other_words) - _KNOWN_OUTLET_COST * known_outlet
+    )

@@ -1,0 +1,54 @@
+"""How alike two texts are in subject."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+# Shared words catch names and events that no axis holds; axes catch one topic in other words.
+_WORD_SCALE = 2.5
+_AXES_SHARE = 0.6
+_AXES_FOR_FULL_SHARE = 32
+
+
+@dataclass(frozen=True)
+class Subjects:
+    words: sparse.csr_array
+    """Texts by words, with unit rows."""
+    topics: np.ndarray
+    """Texts by axes, with unit rows."""
+
+    def __len__(self) -> int:
+        return len(self.topics)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(self.words[rows], self.topics[rows])
+
+    def word_overlap(self, others: Self) -> np.ndarray:
+        """Cosines over words: these texts by the others."""
+        return (self.words @ others.words.T).toarray()
+
+    def overlap_with(self, row: int) -> np.ndarray:
+        """Each text's cosine over words with one of them."""
+        entries = slice(*self.words.indptr[row : row + 2])
+        dense = np.zeros(self.words.shape[1], np.float32)
+        dense[self.words.indices[entries]] = self.words.data[entries]
+        return self.words @ dense
+
+    def likeness(self, others: Self, word_overlap: np.ndarray) -> np.ndarray:
+        """About 0 for unrelated texts and 1 for two on one story: these texts by the others."""
+        # On a few axes, chance alone makes texts point the same way.
+        share = _AXES_SHARE * min(1, self.topics.shape[1] / _AXES_FOR_FULL_SHARE)
+        on_axes = (self.topics @ others.topics.T).clip(min=0) ** 2
+        return share * on_axes + (1 - share) * _WORD_SCALE * word_overlap
+
+    def shared_words(self, row: int, others: Self, other_row: int) -> list[int]:
+        """Columns of the words in both texts, the most telling first."""
+        mine = slice(*self.words.indptr[row : row + 2])
+        theirs = slice(*others.words.indptr[other_row : other_row + 2])
+        columns, here, there = np.intersect1d(
+            self.words.indices[mine], others.words.indices[theirs], True, return_indices=True
+        )
+        strength = self.words.data[mine][here] * others.words.data[theirs][there]
+        return columns[np.argsort(-strength, kind="stable")].tolist()
