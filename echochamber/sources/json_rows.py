@@ -29,6 +29,14 @@ def json_rows(file: TextFile, envelopes: tuple[str, ...] = ENVELOPES) -> Iterato
     yield from file.remarks()
 
 
+def parse_json(text: str) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        # Python and JavaScript also write NaN and halves of emoji, which orjson refuses.
+        return _LENIENT.decode(text)
+
+
 def _has_a_record_per_line(file: TextFile) -> bool:
     if line := _WHOLE_LINE.search(file.head):
         return not file.head[: line.start()].rstrip().endswith("[")
@@ -36,23 +44,16 @@ def _has_a_record_per_line(file: TextFile) -> bool:
 
 
 def _line_rows(file: TextFile, envelopes: tuple[str, ...]) -> Iterator[Row | Problem]:
-    for number, line in enumerate(file.lines(), 1):
-        try:
-            value = orjson.loads(line)
-        except orjson.JSONDecodeError:
-            # Python and JavaScript also write NaN and halves of emoji, which orjson refuses.
-            if has_surrogates(line):
-                yield file.bad_bytes(number)
-                continue
-            if not (line := line.strip(" \t\n,\ufeff")):
-                continue
+    for number, padded in enumerate(file.lines(), 1):
+        if has_surrogates(padded):
+            yield file.bad_bytes(number)
+        elif line := padded.strip(" \t\n,\ufeff"):
             try:
-                value = _LENIENT.decode(line)
+                records = _records_in(parse_json(line), envelopes)
             except (ValueError, RecursionError) as error:
                 yield Problem(f"line {number}", _cause(error))
-                continue
-        for record in _records_in(value, envelopes):
-            yield Row(number, record)
+            else:
+                yield from (Row(number, record) for record in records)
 
 
 def _records_in(value: Any, envelopes: tuple[str, ...]) -> list[Any]:
