@@ -1,0 +1,146 @@
+"""Which reply is likelier to change the author's view.
+
+Each reply gets a strength on its own, and the log-odds that one beats another is the difference.
+So swapping two replies mirrors the answer, and a whole thread is ranked in one pass.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from echochamber.panels.bundle import Bundle, shipped
+from echochamber.panels.cues import Cue, effect_of
+from echochamber.panels.legibility import why_cant_tell
+from echochamber.panels.linear import Scale, Terms, sigmoid
+from echochamber.panels.measures import as_percentage, stored_figure
+from echochamber.panels.persuasion.replies import MEASUREMENTS, Post, Reply
+
+ACCURACY = "Accuracy"
+
+_FEWEST_WORDS = 10
+# A cue sums measurements that rise together. The first one says which reply shows the trait.
+_TRAITS = {
+    ("length",): ("Length", "is longer"),
+    ("new_words",): ("New material", "brings in more words that the post does not use"),
+    ("title_echo", "title_coverage", "post_echo"): ("Echo", "repeats more of the post's words"),
+    ("links",): ("Sources", "links to more sources"),
+    ("figures",): ("Figures", "gives more figures"),
+    ("asides", "clauses"): ("Detail", "qualifies its points with more asides and clauses"),
+    ("paragraphs", "list_items"): ("Structure", "is split into more paragraphs"),
+    ("emphasis",): ("Emphasis", "stresses more words"),
+    ("quotes",): ("Quoting", "quotes more"),
+    ("questions",): ("Questions", "asks more questions"),
+    ("examples",): ("Examples", "turns to examples more"),
+    ("hedges",): ("Hedges", "hedges more"),
+    ("absolutes",): ("Absolutes", "speaks more in absolutes"),
+    ("concessions",): ("Concessions", "concedes more"),
+    ("heated",): ("Heated words", "uses more heated words"),
+    ("i",): ("I, me, my", "speaks more from its own point of view"),
+}
+_OUTCOMES = {"raises": "helps", "lowers": "hurts"}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a_wins: float
+    """Given that just one of the two changes the view, the chance that it is `a`."""
+    cues: list[Cue]
+    """Strongest first."""
+    accuracy_note: str
+    cant_tell: str | None = None
+
+
+@dataclass(frozen=True)
+class ReplyModel:
+    scale: Scale
+    weights: np.ndarray
+    terms: Terms
+    term_weights: np.ndarray
+
+    def strength(self, post: Post, reply: Reply) -> float:
+        wording = self.terms.score(reply.words, self.term_weights)
+        return float(self.scale(reply.measure(post)) @ self.weights + wording)
+
+    def to_bundle(self, evaluation: dict) -> Bundle:
+        arrays = {
+            "mean": self.scale.mean,
+            "spread": self.scale.spread,
+            "weights": self.weights,
+            "rarity": self.terms.rarity,
+            "term_weights": self.term_weights,
+        }
+        return Bundle(arrays, {"terms": self.terms.names, "evaluation": evaluation})
+
+    @classmethod
+    @lru_cache(maxsize=4)
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        arrays = bundle.arrays
+        terms = Terms(bundle.facts["terms"], arrays["rarity"])
+        scale = Scale(arrays["mean"], arrays["spread"])
+        return cls(scale, arrays["weights"], terms, arrays["term_weights"])
+
+
+def compare_replies(
+    title: str, text: str, a: str, b: str, bundle: Bundle | None = None
+) -> Comparison:
+    bundle = bundle or shipped("persuasion")
+    note = (
+        "Shown a reply that changed someone's view and a similar one that did not, this picks the "
+        f"right one {as_percentage(stored_figure(bundle, ACCURACY))}. A coin gets 50%. It judges "
+        "form and wording, not whether an argument is true."
+    )
+    replies = {"a": Reply.read(a), "b": Reply.read(b)}
+    if reason := _why_incomparable(replies):
+        return Comparison(0.5, [], note, reason)
+
+    model, post = ReplyModel.from_bundle(bundle), Post.read(title, text)
+    lead = model.strength(post, replies["a"]) - model.strength(post, replies["b"])
+    # Subtracting from one is exact above a half, so the two orders sum to exactly 1.
+    favourite_wins = float(sigmoid(abs(lead)))
+    a_wins = favourite_wins if lead > 0 else 1 - favourite_wins
+    return Comparison(a_wins, _cues(model, post, replies), note)
+
+
+def strongest_reply(
+    title: str, text: str, replies: Sequence[str], bundle: Bundle | None = None
+) -> int | None:
+    """The index of the reply that beats all others, or None if none can be judged."""
+    model = ReplyModel.from_bundle(bundle or shipped("persuasion"))
+    post = Post.read(title, text)
+    candidates = {
+        index: reply
+        for index, reply in enumerate(map(Reply.read, replies))
+        if len(reply.words) >= _FEWEST_WORDS
+    }
+    ranked = sorted(candidates, key=lambda index: -model.strength(post, candidates[index]))
+    legible = (i for i in ranked if not why_cant_tell(candidates[i].text, _FEWEST_WORDS))
+    return next(legible, None)
+
+
+def _why_incomparable(replies: dict[str, Reply]) -> str | None:
+    """One curt reply can still be weighed against a full one, but two cannot."""
+    for label, reply in replies.items():
+        if reason := why_cant_tell(reply.text, 1, f"Reply {label.upper()}"):
+            return reason
+    if all(len(reply.words) < _FEWEST_WORDS for reply in replies.values()):
+        return "Both replies are too short to judge."
+    return None
+
+
+def _cues(model: ReplyModel, post: Post, replies: dict[str, Reply]) -> list[Cue]:
+    a, b = (model.scale(reply.measure(post)) for reply in replies.values())
+    excess_of_a = dict(zip(MEASUREMENTS, a - b, strict=True))
+    gain_for_a = dict(zip(MEASUREMENTS, (a - b) * model.weights, strict=True))
+    spans = {label: reply.locate() for label, reply in replies.items()}
+    cues: list[tuple[float, Cue]] = []
+    for measurements, (name, description) in _TRAITS.items():
+        leading = measurements[0]
+        about = "a" if excess_of_a[leading] > 0 else "b"
+        gain = np.sign(excess_of_a[leading]) * sum(map(gain_for_a.__getitem__, measurements))
+        if (effect := effect_of(gain)) != "neutral":
+            note = f"Reply {about.upper()} {description}, which {_OUTCOMES[effect]} it."
+            cues.append((abs(gain), Cue(name, note, effect, spans[about].get(leading, []), about)))
+    return [cue for _, cue in sorted(cues, key=lambda weighed: -weighed[0])]
