@@ -96,7 +96,7 @@ def _in_reading_order(comments: dict[str, Comment]) -> list[Comment]:
         if parent is not None and parent not in comments:
             # Reddit writes a parent as t1_ID; imgur marks the top level with 0.
             parent = parent[3:] if parent.startswith("t1_") and parent[3:] in comments else None
-            comment = replace(comment, parent_id=parent)
+            comment = Comment(comment.id, parent, comment.author, comment.text, comment.points)
         replies[parent].append(comment)
 
     def take_replies(comment: Comment) -> Sequence[Comment]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ LOOK_AHEAD = 2_000
 _DAY_AND_MONTH = re.compile(r"(?<![\w:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?![\d:])")
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_CHROME_EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 _ZONE_HOURS = {
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
     **{"UT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10},
@@ -62,14 +64,14 @@ def with_date_order(
 def _read(value: Any, day_first: bool | None) -> datetime:
     if isinstance(value, datetime):
         return value
+    if isinstance(value, str) and value[4:5] == "-":
+        with suppress(ValueError):
+            return datetime.fromisoformat(value)
     if (number := as_number(value)) is not None:
         return _from_number(number)
     if not isinstance(value, str) or len(value) > 100:
         raise ValueError(value)
-    try:
-        return datetime.fromisoformat(value)
-    except ValueError:
-        return _from_words(value.strip(), day_first)
+    return _from_words(value.strip(), day_first)
 
 
 def _from_number(number: float) -> datetime:
@@ -79,6 +81,8 @@ def _from_number(number: float) -> datetime:
         return datetime.fromisoformat(f"{number:.0f}")
     if 1900e10 <= number < 2100e10:
         return datetime.strptime(f"{number:.0f}Z", "%Y%m%d%H%M%S%z")
+    if 1.2e16 <= number < 1.6e16:
+        return _CHROME_EPOCH + timedelta(microseconds=number)
     for per_second in (1, 1e3, 1e6, 1e9):
         if 1e8 <= number / per_second < 5e9:
             return _UNIX_EPOCH + timedelta(seconds=number / per_second)

@@ -72,7 +72,7 @@ def parse_record(
     given = {field: fields[key] for field, key in keys.items()}
 
     def optional(field: str, read: Callable[[Any], Any]) -> Any:
-        if means_missing(given.get(field)):
+        if field not in given or means_missing(given[field]):
             return None
         try:
             return read(given[field])
@@ -113,7 +113,7 @@ def parse_record(
 
 
 def _link(value: Any, warn: Callable[[str], None] | None) -> str | None:
-    if means_missing(value):
+    if value is None or means_missing(value):
         return None
     link = clean(value) if isinstance(value, str) else ""
     url = web_url(f"https://{link}" if link.startswith("www.") else link)

@@ -1,6 +1,7 @@
 """What an address says about a post: which article it is, and who published it."""
 
 import re
+from functools import lru_cache
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
 LONGEST_URL = 2_000
@@ -29,7 +30,7 @@ _REDDIT_THREAD = re.compile(r"(?:/r/[^/]+)?(/comments/\w+)(?:/[^/]*)?")
 _HOST = re.compile(r"[\w.:-]+")
 _IMAGE_PATH = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
 _LEMMY_HOST = re.compile(
-    r"(?:.*\.)?(?:lemmy|feddit).*|lemm\.ee|sh\.itjust\.works|beehaw\.org|programming\.dev"
+    r"(?:.*\.)?(?:lemmy|feddit)\..+|lemm\.ee|sh\.itjust\.works|beehaw\.org|programming\.dev"
 )
 _FORUM_HOST = re.compile(r"(?:.*\.)?(?:imgur\.com|reddit\.com|redd\.it)|news\.ycombinator\.com")
 
@@ -82,6 +83,8 @@ def is_forum(host: str) -> bool:
     return _FORUM_HOST.fullmatch(host) is not None or is_lemmy(host)
 
 
+# One address is asked about several times in a row: is it valid, whose is it, what is its key.
+@lru_cache(maxsize=64)
 def _split(url: str) -> SplitResult | None:
     try:
         parts = urlsplit(url)

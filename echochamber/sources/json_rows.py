@@ -14,9 +14,10 @@ from echochamber.sources.values import has_surrogates
 ENVELOPES = ("items", "posts", "data")
 
 _WHOLE_LINE = re.compile(r"^\{.*\},?[ \t]*\n", re.MULTILINE)
+# An object with one of these is a record, even if it also has a list called `data`.
+_OWN_KEYS = frozenset({"id", "text", "body", "selftext", "url", "link"})
 _GAP = re.compile(r"[\s,]*")
 _LENIENT = json.JSONDecoder(strict=False)
-_TOO_DEEP = "the JSON is nested too deeply; list deep threads flat, with parent_id"
 
 
 def json_rows(file: TextFile, envelopes: tuple[str, ...] = ENVELOPES) -> Iterator[Row | Problem]:
@@ -57,19 +58,20 @@ def _line_rows(file: TextFile, envelopes: tuple[str, ...]) -> Iterator[Row | Pro
 
 
 def _records_in(value: Any, envelopes: tuple[str, ...]) -> list[Any]:
-    if isinstance(value, dict) and "id" not in value:
+    if isinstance(value, dict) and _OWN_KEYS.isdisjoint(value):
         for key in envelopes:
-            inner = value.get(key)
-            if isinstance(inner, list) and all(isinstance(record, dict) for record in inner):
+            if isinstance(inner := value.get(key), list) and (inner or "title" not in value):
                 return inner
     return value if isinstance(value, list) else [value]
 
 
 def _cause(error: Exception) -> str:
     if isinstance(error, RecursionError):
-        return _TOO_DEEP
-    reason = error.msg if isinstance(error, json.JSONDecodeError) else "a number is too long"
-    return f"not valid JSON ({reason.removesuffix(' at').removesuffix(' starting')})"
+        return "the JSON is nested too deeply; list deep threads flat, with parent_id"
+    if not isinstance(error, json.JSONDecodeError):
+        return "a number is too long"
+    found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    return f"not valid JSON ({error.msg.removesuffix(' at')} at {repr(found) if found else 'the end'})"
 
 
 class _Document:
@@ -106,9 +108,11 @@ class _Document:
         while self._peek() != "}":
             key, _ = self._value()
             self._expect(":")
-            if self._peek() == "[" and key in self._envelopes:
-                is_envelope = True
-                yield from self._list()
+            if self._peek() == "[" and key in self._envelopes and _OWN_KEYS.isdisjoint(fields):
+                is_envelope |= "title" not in fields
+                for row in self._list():
+                    is_envelope = True
+                    yield row
             else:
                 fields[str(key)], source = self._value()
                 if has_surrogates(source):

@@ -2,6 +2,8 @@
 
 import io
 import json
+import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,9 +19,10 @@ LONGEST_RECORD = 64_000_000
 
 _HEAD_BYTES = 200_000
 # Unicode, and what Excel writes in Western, Cyrillic, Japanese and Chinese locales.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonlist"}
+_JSON_OPENING = re.compile(r'\s*(?:\{|\[\s*[{\["\]])')
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,27 +41,29 @@ def guess_encoding(head: bytes, name: str) -> str:
     encoding = chardet.detect(head, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not a text file; from a spreadsheet, save it as CSV UTF-8")
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 class TextFile:
     """`head` is the start of the text, from which readers tell its layout."""
 
-    def __init__(self, file: BinaryIO, name: str) -> None:
+    def __init__(self, file: BinaryIO, name: str, most_bytes: float = math.inf) -> None:
         self.name = name
         self.suffixes = {suffix.lower() for suffix in PurePath(name).suffixes}
         self._file = file
         self._start = file.tell()
-        unpacked = _Unpacked(file)
+        self._most_bytes = most_bytes
+        unpacked = _Unpacked(file, most_bytes)
         head = io.BufferedReader(unpacked).read(_HEAD_BYTES)
         if not head.strip():
             cause = f"cannot be unpacked ({unpacked.damage})" if unpacked.damage else "is empty"
             raise InputError(f"{name} {cause}")
         # JSON is Unicode by definition: a stray byte there spoils one record, not the encoding.
         json_encoding = json.detect_encoding(head)
-        self.is_json = bool(self.suffixes & _JSON_SUFFIXES) or (
-            not self.suffixes & _TABLE_SUFFIXES
-            and head.decode(json_encoding, "ignore").lstrip().startswith(("{", "["))
+        self.is_table = bool(self.suffixes & _TABLE_SUFFIXES)
+        self.is_json = not self.is_table and bool(
+            self.suffixes & _JSON_SUFFIXES
+            or _JSON_OPENING.match(head.decode(json_encoding, "ignore"))
         )
         self.encoding = json_encoding if self.is_json else guess_encoding(head, name)
         self.head = io.StringIO(head.decode(self.encoding, "replace"), newline=None).read()
@@ -68,7 +73,7 @@ class TextFile:
     def open(self) -> Iterator[io.TextIOWrapper]:
         """Bytes that do not fit the encoding come through as lone surrogates."""
         self._file.seek(self._start)
-        unpacked = _Unpacked(self._file)
+        unpacked = _Unpacked(self._file, self._most_bytes)
         errors = "replace" if self.encoding.lower().startswith("utf-16") else "surrogateescape"
         yield io.TextIOWrapper(io.BufferedReader(unpacked, 1 << 16), self.encoding, errors)
         self._damage = unpacked.damage
@@ -98,7 +103,9 @@ class TextFile:
 class _Unpacked(io.RawIOBase):
     """Ends where the compressed data breaks off, so that everything before it is still read."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, most_bytes: float) -> None:
+        self._most_bytes = most_bytes
+        self._passed = 0
         self._stream: Any = open_binary(file)
         self._read = getattr(self._stream, "read1", self._stream.read)
         self.damage: Exception | None = None
@@ -111,5 +118,8 @@ class _Unpacked(io.RawIOBase):
             data = b"" if self.damage else self._read(min(len(buffer), io.DEFAULT_BUFFER_SIZE))
         except Exception as error:  # Each decompressor has exceptions of its own.
             self.damage, data = error, b""
+        self._passed += len(data)
+        if self._passed > self._most_bytes:
+            raise TooLargeError(f"the file holds more than {self._most_bytes:,.0f} bytes")
         buffer[: len(data)] = data
         return len(data)

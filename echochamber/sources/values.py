@@ -39,6 +39,8 @@ def has_surrogates(text: str) -> bool:
 
 
 def as_text(value: Any, field: str, longest: int = LONGEST_TEXT) -> str:
+    if value is None:
+        return ""
     if not isinstance(value, str):
         if is_blank(value):
             return ""
@@ -56,6 +58,8 @@ def as_line(value: Any, field: str, longest: int = LONGEST_TEXT) -> str:
 
 
 def as_id(value: Any, field: str) -> str | None:
+    if type(value) is int and abs(value) < 2**64:
+        return str(value)
     text = as_text(value, field, LONGEST_NAME)
     return (text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text) or None
 
