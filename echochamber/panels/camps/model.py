@@ -1,0 +1,68 @@
+"""A trained thread model, and how it weighs up one thread."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from echochamber.errors import ModelError
+from echochamber.panels.bundle import Bundle
+from echochamber.panels.camps.disagreement import by_pair, exchange_signals, wording_features
+from echochamber.panels.camps.hinges import Assignment
+from echochamber.panels.camps.joint import Evidence, JointModel
+from echochamber.panels.camps.reading import Positions, crowding
+from echochamber.panels.camps.thread import Thread
+from echochamber.panels.linear import sigmoid
+
+KIND = "thread"
+
+# Debates average 0.54 a reply and picture-sharing threads 0.40. A thread counts as a dispute when
+# its replies are above the line between them, by more in all than one lukewarm reply could be.
+_HEATED = 0.45
+_LEAST_HEAT = 0.1
+
+
+@dataclass(frozen=True)
+class Verdict:
+    split: bool
+    answers: Assignment
+
+
+@dataclass(frozen=True)
+class ThreadModel:
+    wording_weights: np.ndarray
+    exchange_weights: np.ndarray
+    joint: JointModel
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle, stance_model: str) -> Self:
+        if bundle.facts.get("kind") != KIND:
+            raise ModelError("These weights are not for the thread model.")
+        joint = JointModel.from_facts(bundle.facts["joint"][stance_model])
+        return cls(bundle.arrays["wording"].astype(float), bundle.arrays["exchange"], joint)
+
+    def wording(self, thread: Thread) -> np.ndarray:
+        """Each reply's log-odds of disagreeing, from its words alone."""
+        return wording_features([turn.own_text for turn in thread.replies]) @ self.wording_weights
+
+    def weigh(self, thread: Thread, wording: np.ndarray, positions: Positions | None) -> Verdict:
+        """Without `positions`, pro stands for the larger camp."""
+        heated = (sigmoid(wording) - _HEATED).sum() > _LEAST_HEAT
+        disagreement = exchange_signals(thread, wording) @ self.exchange_weights
+        if heated and positions:
+            evidence = Evidence(thread.pairs, positions.signals(), disagreement)
+            return Verdict(True, self.joint.infer(evidence))
+        if heated:
+            return Verdict(True, self._unoriented(thread, disagreement))
+        # The rules would pull a friendly thread apart, since they expect most replies to cross.
+        own = positions.log_odds if positions else np.zeros(len(thread.names))
+        answers = Assignment(sigmoid(own), sigmoid(by_pair(thread, wording)))
+        return Verdict(bool(positions and positions.divided), answers)
+
+    def _unoriented(self, thread: Thread, disagreement: np.ndarray) -> Assignment:
+        """Start with everyone in the majority, but for whoever draws the most disagreement."""
+        speakers = len(thread.names)
+        in_majority = np.full((speakers, 1), 2 * crowding(speakers))
+        in_majority[np.bincount(thread.pairs[:, 1], sigmoid(disagreement)).argmax()] = -2
+        joint = replace(self.joint, stance_sharpening=[1])
+        return joint.infer(Evidence(thread.pairs, in_majority, disagreement))

@@ -1,0 +1,47 @@
+"""What to show of each camp: its typical words and its best comment."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log, sqrt
+
+from echochamber.panels.camps.thread import Turn
+from echochamber.text.stopwords import ENGLISH_STOP_WORDS
+from echochamber.text.tokens import tokenize
+
+_MOST_WORDS = 6
+_TURNS_READ = 300
+_FULL_ARGUMENT_CHARACTERS = 600
+
+
+def typical_words(turns: Sequence[Turn], rivals: Sequence[Turn]) -> list[str]:
+    """By log ratio over its standard error, so that neither rare nor shared words win."""
+    ours, theirs = _usage(turns), _usage(rivals)
+    balance = log((theirs.total() + 1) / (ours.total() + 1))
+
+    def distinctness(word: str) -> float:
+        here, there = ours[word] + 1, theirs[word] + 1
+        return (log(here / there) + balance) / sqrt(1 / here + 1 / there)
+
+    ranked = sorted(ours, key=distinctness, reverse=True)[:_MOST_WORDS]
+    return [word for word in ranked if distinctness(word) > 0]
+
+
+def best_comment(turns: Sequence[Turn], certainty: Sequence[float]) -> str:
+    """Well liked, long enough to argue something, and by a speaker who is surely in the camp."""
+
+    def merit(turn: Turn) -> float:
+        substance = min(len(turn.own_text) / _FULL_ARGUMENT_CHARACTERS, 1)
+        liking = 1 + log(1 + max(turn.comment.points or 0, 0))
+        return liking * sqrt(substance) * certainty[turn.speaker]
+
+    return max(turns, key=merit).comment.id
+
+
+def _usage(turns: Sequence[Turn]) -> Counter[str]:
+    """In how many comments each word is used."""
+    return Counter(
+        word
+        for turn in turns[:_TURNS_READ]
+        for word in dict.fromkeys(tokenize(turn.own_text))
+        if word not in ENGLISH_STOP_WORDS
+    )

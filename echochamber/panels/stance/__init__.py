@@ -1,0 +1,23 @@
+"""Which side of a question a text takes, and whether two texts take the same one."""
+
+from echochamber.panels.stance.judge import Stance, judge_many, judge_stance
+from echochamber.panels.stance.model import BundledStance, StanceModel
+from echochamber.panels.stance.neural import DEFAULT_NEURAL_MODEL, NeuralStance, neural_available
+from echochamber.panels.stance.questions import SuggestedQuestion, common_questions, question_for
+from echochamber.panels.stance.sides import SameSide, same_side
+
+__all__ = [
+    "DEFAULT_NEURAL_MODEL",
+    "BundledStance",
+    "NeuralStance",
+    "SameSide",
+    "Stance",
+    "StanceModel",
+    "SuggestedQuestion",
+    "common_questions",
+    "judge_many",
+    "judge_stance",
+    "neural_available",
+    "question_for",
+    "same_side",
+]
