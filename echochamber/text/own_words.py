@@ -26,6 +26,10 @@ def blank(text: str, pattern: re.Pattern[str]) -> str:
 
 def blank_edits(text: str) -> str:
     """An edit runs to the end of the text, unless it is in brackets or stands above the post."""
+    # Looking for the bare words first is many times faster than the pattern, and they are rare.
+    lowered = text.lower()
+    if "edit" not in lowered and "update" not in lowered:
+        return text
     pieces: list[str] = []
     position = words_kept = 0
     while mark := _EDIT_MARK.search(text, position):

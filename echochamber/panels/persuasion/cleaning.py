@@ -19,19 +19,20 @@ _HINDSIGHT = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# Every match holds one of these, and finding none spares most lines the slow pattern.
+_HINDSIGHT_HINTS = ("∆", "δ", "&#8710", "delta", "/u/", "changed", "thank")
 
 
 def as_first_written(text: str) -> str:
     """Blank quotes, edits, the moderators' footer and talk of the outcome. Offsets are kept."""
     kept = blank(own_words(text), _FOOTER)
-    if not _HINDSIGHT.search(kept):
-        return kept
     return "\n".join(map(_blank_from_hindsight, kept.split("\n")))
 
 
 def _blank_from_hindsight(line: str) -> str:
     """Keep the sentences before the one that tells the outcome."""
-    sign = _HINDSIGHT.search(line)
+    lowered = line.lower()
+    sign = any(hint in lowered for hint in _HINDSIGHT_HINTS) and _HINDSIGHT.search(line)
     if not sign:
         return line
     sentence_start = max(line.rfind(mark, 0, sign.start()) for mark in ".!?") + 1

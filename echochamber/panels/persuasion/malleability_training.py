@@ -41,12 +41,8 @@ def train(paths: Sequence[Path]) -> Bundle:
     opinions = read_opinions(paths)
     split = Split.of(opinions)
     changed = np.array([opinion.changed for opinion in opinions])
-    if np.bincount(changed[split.training], minlength=2).min() < _FEWEST_OF_EACH_OUTCOME:
-        raise InputError(
-            f"Training needs at least {_FEWEST_OF_EACH_OUTCOME} posts whose `delta_label` is true "
-            "and as many where it is false."
-        )
     bodies = np.array([as_first_written(opinion.text) for opinion in opinions], object)
+    _require_both_outcomes(bodies, changed, split)
     measurements = np.array(list(map(measure_post, (o.title for o in opinions), bodies)))
     scale, regression = _fit(measurements[split.training], changed[split.training])
 
@@ -82,6 +78,17 @@ def train(paths: Sequence[Path]) -> Bundle:
 
 def evaluate(paths: Sequence[Path]) -> Evaluation:
     return stored_evaluation(train(paths))
+
+
+def _require_both_outcomes(bodies: np.ndarray, changed: np.ndarray, split: Split) -> None:
+    usable = [row for row in split.training if english_words(bodies[row])]
+    if np.bincount(changed[usable], minlength=2).min() < _FEWEST_OF_EACH_OUTCOME:
+        raise InputError(
+            f"Training needs at least {_FEWEST_OF_EACH_OUTCOME} posts with text whose "
+            "`delta_label` is true, and as many where it is false."
+        )
+    if len(set(changed[split.scored])) < 2:
+        raise InputError("The held-out posts must include a changed view and a kept one.")
 
 
 def _fit(measurements: np.ndarray, changed: np.ndarray) -> tuple[Scale, LogisticRegression]:

@@ -57,12 +57,12 @@ def explain(
 
     cues: list[tuple[float, Cue]] = []
     advice: list[tuple[float, str]] = []
-    given = {trait.advice for column, trait in _TRAITS.items() if value[column]}
+    given = {trait.advice for column, trait in _TRAITS.items() if column in spans}
     for column, trait in _TRAITS.items():
-        if value[column]:
+        if column in spans:
             gain = log_odds_per_unit[column] * value[column]
             note = f"{trait.description}, {_READINGS[effect_of(gain)]}."
-            cues.append((gain, Cue(trait.name, note, effect_of(gain), spans.get(column, []))))
+            cues.append((gain, Cue(trait.name, note, effect_of(gain), spans[column])))
         elif trait.advice and trait.advice not in given:
             advice.append((log_odds_per_unit[column] * _ONE_MENTION, trait.advice))
 

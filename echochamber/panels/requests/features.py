@@ -83,9 +83,20 @@ class RequestText:
         return np.log1p(np.array(counts, float))
 
     def locate(self) -> dict[str, list[Span]]:
-        """Spans in the body, for the columns that can be pointed at."""
-        images = [link.span() for link in LINK.finditer(self.body) if _IMAGE.search(link[0])]
-        return {**WORDING.locate(self.body), "image": images}
+        """The traits that the title or body shows, each with its spans in the body."""
+        spans = WORDING.locate(f"{self.title}\n{self.body}")
+        # The "pay" of "pay it forward" tells no story of money trouble.
+        promises = {start for start, _ in spans["reciprocity"]}
+        spans["money"] = [span for span in spans["money"] if span[0] not in promises]
+        shift = len(self.title) + 1
+        traits = {
+            name: [(start - shift, end - shift) for start, end in found if start >= shift]
+            for name, found in spans.items()
+            if found
+        }
+        if images := [link.span() for link in LINK.finditer(self.body) if _IMAGE.search(link[0])]:
+            traits["image"] = images
+        return traits
 
 
 def all_columns(

@@ -40,7 +40,9 @@ WORDING = Lexicon(
             pizza_it_forward reciprocate repay return_the_favor return_the_favour
             return_the_kindness
         """,
-        "proof": "photo photos pic pics picture pictures proof prove screenshot verification verify",
+        "proof": """
+            photo photos pic pics picture pictures proof prove screenshot verification verify
+        """,
         "end_in_sight": """
             friday get_paid monday next_month next_week payday thursday til till tomorrow tuesday
             until wednesday
