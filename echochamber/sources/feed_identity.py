@@ -112,16 +112,18 @@ def _match(
 
 
 def _likeness(now: Sighting, before: Sighting, shared: set[tuple[str, str]]) -> int:
+    """Positive for two sightings of one item. What only one item has counts for most."""
     pairs = zip(now.content, before.content, strict=True)
-    score = sum(1 if one == other else -1 for one, other in pairs if one or other)
-    other_guid = now.guid and before.guid and now.guid != before.guid
-    if now.guid and now.guid == before.guid and ("guid", now.guid) not in shared:
-        score += _DECISIVE
-    if now.link != before.link:
-        score -= _DECISIVE if other_guid else 1
-    elif ("link", now.link) not in shared and not other_guid:
-        score += _DECISIVE
-    return score
+    agreements = [one == other for one, other in pairs if one or other]
+    same_link = now.link == before.link
+    if not (any(agreements) or same_link):
+        return 0
+    own = {key[0] for key in _keys(now) if key in _keys(before) and key not in shared}
+    other_guid = bool(now.guid and before.guid) and now.guid != before.guid
+    score = agreements.count(True) - agreements.count(False) + ("text" in own)
+    if "guid" in own or ("link" in own and not other_guid):
+        return score + _DECISIVE + same_link
+    return score if same_link else score - (_DECISIVE if other_guid else 1)
 
 
 def _new_id(sighting: Sighting, shared: set[tuple[str, str]], taken: set[str]) -> str:

@@ -82,30 +82,30 @@ class Forum(ABC):
                     problems.append(Problem(f"post {post_id}", str(error)))
             yield number, posts, problems
 
-    def _fetch_comments(self, post: PostRecord) -> SourceError | InputError | None:
+    def _fetch_comments(self, post: PostRecord) -> SourceError | None:
         try:
             with expecting_replies_of(self.service):
                 has_none = post.metadata.get("comment_count") == 0
                 post.comments = read_comments([] if has_none else self._thread(post))
-        except (SourceError, InputError) as error:
+        except SourceError as error:
             return error
         return None
 
 
-def _reason_to_stop(failures: Sequence[Exception | None]) -> SourceError | None:
+def _reason_to_stop(failures: Sequence[SourceError | None]) -> SourceError | None:
     """One bad thread must not block a source for good; a spent quota or a dead host ends a pull."""
     for failure in failures:
-        if isinstance(failure, SourceError) and failure.retry_after is not None:
+        if failure and failure.retry_after is not None:
             return failure
     faults = [
         failure
         for failure in failures[-_FAILURES_OF_A_DEAD_HOST:]
-        if isinstance(failure, SourceError) and not isinstance(failure, MissingError)
+        if failure and not isinstance(failure, MissingError)
     ]
     return faults[-1] if len(faults) == _FAILURES_OF_A_DEAD_HOST else None
 
 
-def _keep(post: PostRecord, failure: Exception | None, batch: Batch) -> None:
+def _keep(post: PostRecord, failure: SourceError | None, batch: Batch) -> None:
     batch.posts.append(post)
     if failure:
         cause = f"kept without its comments: {failure}"

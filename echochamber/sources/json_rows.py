@@ -71,7 +71,9 @@ def _cause(error: Exception) -> str:
     if not isinstance(error, json.JSONDecodeError):
         return "a number is too long"
     found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
-    return f"not valid JSON ({error.msg.removesuffix(' at')} at {repr(found) if found else 'the end'})"
+    return (
+        f"not valid JSON ({error.msg.removesuffix(' at')} at {repr(found) if found else 'the end'})"
+    )
 
 
 class _Document:
@@ -103,7 +105,8 @@ class _Document:
         self._expect("]")
 
     def _object(self) -> Iterator[Row | Problem]:
-        line, fields, is_envelope = self._line, {}, False
+        fields: dict[str, Any] = {}
+        line, is_envelope = self._line, False
         self._expect("{")
         while self._peek() != "}":
             key, _ = self._value()

@@ -5,10 +5,13 @@ import re
 
 import nh3
 
+from echochamber.errors import TooLargeError
 from echochamber.sources.identity import web_url
 from echochamber.sources.values import as_text, clean
 
 LONGEST_MARKUP = 2_000_000
+MOST_TAGS = 30_000
+"""Parsing takes time in the square of the nesting depth, which this bounds."""
 
 _PARAGRAPHS = {"p", "div", "blockquote", "pre", "figure", "figcaption", "table", "ul", "ol", "hr"}
 _PARAGRAPHS |= {f"h{level}" for level in range(1, 7)}
@@ -28,7 +31,7 @@ def safe_html(markup: str, base: str) -> str:
         return web_url(value, base) if attribute in ("href", "src") else value
 
     return nh3.clean(
-        as_text(markup, "the HTML", LONGEST_MARKUP),
+        _within_limits(markup),
         tags=_PARAGRAPHS | _LINES | _CELLS | _INLINE | {"dl", "thead", "tbody"},
         clean_content_tags=_HIDDEN,
         attributes={"*": set(), **_ATTRIBUTES},
@@ -41,7 +44,7 @@ def plain_text(markup: str | None) -> str:
     """The words, with a blank line between paragraphs."""
     # What nh3 leaves is well-formed and has no attributes, so a pattern can take it apart.
     skeleton = nh3.clean(
-        as_text(markup, "the HTML", LONGEST_MARKUP),
+        _within_limits(markup),
         tags=_PARAGRAPHS | _LINES | _CELLS,
         clean_content_tags=_HIDDEN,
         attributes={"*": set()},
@@ -54,8 +57,17 @@ def plain_text(markup: str | None) -> str:
     return clean(re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip() for line in lines)))
 
 
+def _within_limits(markup: str | None) -> str:
+    markup = as_text(markup, "the HTML", LONGEST_MARKUP)
+    if markup.count("<") > MOST_TAGS:
+        raise TooLargeError(f"the HTML has more than {MOST_TAGS:,} tags")
+    return markup
+
+
 def _break(tag: re.Match[str]) -> str:
     closing, name = tag.groups()
     if name in _PARAGRAPHS:
         return "\n\n"
-    return "\n" if name in _LINES and not closing else " "
+    if closing:
+        return ""
+    return "\n" if name in _LINES else " "

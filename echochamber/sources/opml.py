@@ -1,5 +1,7 @@
 """Subscription lists, in and out."""
 
+import html
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree import ElementTree
@@ -13,6 +15,11 @@ from echochamber.sources.values import as_line, excerpt
 
 LARGEST_OPML = 5_000_000
 
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_OUTLINE = re.compile(r"<outline\b", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""\s(\w+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
+_ENTITY = re.compile(r"&#?\w{1,30};")
+
 
 @dataclass(frozen=True, slots=True)
 class FeedLink:
@@ -23,30 +30,35 @@ class FeedLink:
 
 def read_opml(data: bytes) -> tuple[list[FeedLink], list[Problem]]:
     """The distinct feeds at any depth, even if the XML is not well-formed. Nothing is fetched."""
-    import listparser
-
     if len(data) > LARGEST_OPML:
         raise TooLargeError(f"an OPML file may have at most {LARGEST_OPML:,} bytes")
-    text = data.decode(guess_encoding(data, "the OPML file"), "replace")
-    # listparser ignores the encoding that a file declares, so it is given none to get wrong.
-    parsed = listparser.parse(text.encode("ascii", "xmlcharrefreplace"))
-    if not (parsed.version or parsed.feeds):
+    text = _COMMENT.sub("", data.decode(guess_encoding(data, "the OPML file"), "replace"))
+    if "<opml" not in text.lower():
         raise InputError("this is not an OPML file: it has no <opml> element")
     links: dict[str, FeedLink] = {}
-    problems = [
-        Problem(excerpt(entry.title or entry.url), "it has no feed address (xmlUrl)")
-        for entry in parsed.opportunities + parsed.lists
-    ]
-    for entry in parsed.feeds:
+    problems = []
+    for outline in map(_attributes, _OUTLINE.split(text)[1:]):
+        title = outline.get("text") or outline.get("title", "")
         try:
-            link = FeedLink(canonical_spec(entry.url), as_line(entry.title, "title"))
+            if address := outline.get("xmlurl"):
+                url = canonical_spec(address)
+                links.setdefault(canonical_url(url), FeedLink(url, title))
+            elif outline.keys() & {"xmlurl", "htmlurl", "url"} or outline.get("type") == "rss":
+                raise InputError("it has no feed address (xmlUrl)")
         except InputError as error:
-            problems.append(Problem(excerpt(entry.title or "untitled"), str(error).split(";")[0]))
-        else:
-            links.setdefault(canonical_url(link.url), link)
+            problems.append(Problem(excerpt(title or "untitled"), str(error)))
     if "</opml" not in text.lower():
         problems.append(Problem("end of file", "it is cut short, so feeds may be missing"))
     return list(links.values()), problems
+
+
+def _attributes(outline: str) -> dict[str, str]:
+    """Real exports have bare `&`, and HTML with quotes inside attributes, where parsers give up."""
+    attributes: dict[str, str] = {}
+    for name, _, value in _ATTRIBUTE.findall(outline):
+        unescaped = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+        attributes.setdefault(name.lower(), as_line(unescaped, name))
+    return attributes
 
 
 def write_opml(links: Iterable[FeedLink]) -> bytes:

@@ -8,7 +8,7 @@ from http.client import responses
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from echochamber.errors import SourceError
+from echochamber.errors import InputError, SourceError
 from echochamber.sources.dates import date_or_none
 from echochamber.sources.json_rows import parse_json
 from echochamber.sources.values import as_number
@@ -96,7 +96,14 @@ def expecting_replies_of(service: str) -> Iterator[None]:
     """Lets code read a reply as the service documents it, and names the service if it differs."""
     try:
         yield
-    except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+    except (
+        LookupError,
+        TypeError,
+        AttributeError,
+        ValueError,
+        RecursionError,
+        InputError,
+    ) as error:
         raise SourceError(f"the reply is not in the form that {service} uses") from error
 
 

@@ -18,11 +18,16 @@ LONGEST_RECORD = 64_000_000
 """In characters. It bounds memory, however far a compressed file expands."""
 
 _HEAD_BYTES = 200_000
-# Unicode, and what Excel writes in Western, Cyrillic, Japanese and Chinese locales.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030")
+# Unicode, and what Excel writes in Western, Japanese and Chinese locales. With a second
+# one-byte code page on the list, a short file's "café" comes out as "cafй".
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "gb18030")
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonlist"}
 _JSON_OPENING = re.compile(r'\s*(?:\{|\[\s*[{\["\]])')
+
+
+class EmptyFileError(InputError):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +61,9 @@ class TextFile:
         unpacked = _Unpacked(file, most_bytes)
         head = io.BufferedReader(unpacked).read(_HEAD_BYTES)
         if not head.strip():
-            cause = f"cannot be unpacked ({unpacked.damage})" if unpacked.damage else "is empty"
-            raise InputError(f"{name} {cause}")
+            if unpacked.damage:
+                raise InputError(f"{name} cannot be unpacked ({unpacked.damage})")
+            raise EmptyFileError(f"{name} is empty")
         # JSON is Unicode by definition: a stray byte there spoils one record, not the encoding.
         json_encoding = json.detect_encoding(head)
         self.is_table = bool(self.suffixes & _TABLE_SUFFIXES)

@@ -24,6 +24,10 @@ class Header:
     known: int
     """How many of the names mean something to the reader."""
 
+    def is_repeated_in(self, cells: list[str]) -> bool:
+        """Joining files end to end leaves their headers among the rows."""
+        return _column_names(cells[:1]) == self.names[:1] and _column_names(cells) == self.names
+
 
 def split_line(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
@@ -34,9 +38,9 @@ def find_header(file: TextFile, is_known: Callable[[str], object]) -> Header:
     candidates = []
     for number, line in enumerate(file.head.split("\n")[:_HEADER_WITHIN], 1):
         for delimiter in DELIMITERS:
-            names = [clean(cell) for cell in split_line(line, delimiter)]
-            known = len({name for name in names if is_known(name)})
-            candidates.append(Header(number, delimiter, _distinct(names), known))
+            cells = split_line(line, delimiter)
+            known = len(set(filter(is_known, cells)))
+            candidates.append(Header(number, delimiter, _column_names(cells), known))
     best = max(candidates, key=lambda header: (header.known, len(header.names)))
     if best.known:
         return best
@@ -58,7 +62,7 @@ def table_rows(file: TextFile, header: Header) -> Iterator[Row | Problem]:
                 f"{len(row.value)} cells under {width} column names; "
                 f"put quotes around text that holds {header.delimiter!r}",
             )
-        elif any(cell.strip() for cell in row.value) and row.value != header.names:
+        elif any(cell.strip() for cell in row.value) and not header.is_repeated_in(row.value):
             if len(row.value) < width:
                 cause = f"only {len(row.value)} cells under {width} column names"
                 yield Problem(row.where, cause, skipped=False)
@@ -101,8 +105,8 @@ def _without_quoting(line: str, number: int, header: Header) -> Row | Problem:
     return Problem(f"line {number}", 'a quoted cell is not closed; write a quote inside one as ""')
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _column_names(cells: list[str]) -> list[str]:
     seen: dict[str, None] = {}
-    for position, name in enumerate(names, 1):
+    for position, name in enumerate(map(clean, cells), 1):
         seen[name if name and name not in seen else f"{name or 'column'} ({position})"] = None
     return list(seen)

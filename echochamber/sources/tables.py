@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from echochamber.errors import InputError
-from echochamber.sources.streams import TextFile
+from echochamber.sources.streams import EmptyFileError, TextFile
 from echochamber.sources.table_rows import DELIMITERS, split_line
 from echochamber.sources.values import as_number, clean, excerpt, has_surrogates
 
@@ -28,8 +29,7 @@ def read_axes_table(path: Path | str) -> tuple[list[str], np.ndarray]:
     """imgurPCA's axes.csv: a row of words, then a row for each axis. Weights are axes by words."""
     path = Path(path)
     rows = _cells(list(_lines(path)))
-    # Words can be numbers too, so the first row is never taken for weights.
-    start = next((i for i in range(1, len(rows)) if _is_mostly_numbers(rows[i][1])), None)
+    start = _first_row_of_weights([cells for _, cells in rows])
     if start is None:
         raise InputError(f"{path.name} needs a row of words, then a row of weights for each axis")
     words = [word.lower() for word in rows[start - 1][1]]
@@ -44,9 +44,7 @@ def read_axes_table(path: Path | str) -> tuple[list[str], np.ndarray]:
 
 def _lines(path: Path) -> Iterator[str]:
     try:
-        with path.open("rb") as file:
-            if not path.stat().st_size:
-                return
+        with path.open("rb") as file, suppress(EmptyFileError):
             text = TextFile(file, path.name, LARGEST_TABLE)
             for number, line in enumerate(text.lines(), 1):
                 if has_surrogates(line):
@@ -73,8 +71,14 @@ def _cells(lines: list[str]) -> list[_Cells]:
     return rows
 
 
-def _is_mostly_numbers(cells: list[str]) -> bool:
-    return 2 * sum(as_number(cell) is not None for cell in cells) > len(cells)
+def _first_row_of_weights(rows: list[list[str]]) -> int | None:
+    """Titles may stand above the words, some words are numbers, and a weight may be spoilt."""
+    numeric = [sum(as_number(cell) is not None for cell in row) / len(row) for row in rows]
+    for index in range(1, len(rows)):
+        follows_words = numeric[index - 1] < 1 and len(rows[index - 1]) > len(rows[-1]) / 2
+        if follows_words and numeric[index] >= 0.5:
+            return index
+    return None
 
 
 def _weights(path: Path, line: int, cells: list[str], words: list[str]) -> list[float]:
