@@ -69,10 +69,10 @@ def _json_rows(text: TextFile, wanted: Mapping[str, str]) -> Iterator[Row | Prob
 
 def _unwrapped(rows: Iterable[Row | Problem]) -> Iterator[Row | Problem]:
     for row in rows:
-        if isinstance(row, Problem):
-            yield row
+        if isinstance(row, Row) and (records := reddit.unwrap(row.value)) is not None:
+            yield from (Row(row.line, record) for record in records)
         else:
-            yield from (Row(row.line, record) for record in reddit.unwrap(row.value))
+            yield row
 
 
 def _missing_column(names: Iterable[str], wanted: Mapping[str, str]) -> str | None:
@@ -108,7 +108,7 @@ def _fields_of(row: Row | Problem) -> dict[str, Any]:
 
 
 def _date_of(row: Row | Problem) -> Any:
-    return FIELDS.values_in(_fields_of(row)).get("published_at")
+    return FIELDS.value_in(_fields_of(row), "published_at")
 
 
 def _parse(row: Row, day_first: bool | None) -> list[PostRecord | LooseComment | Problem]:

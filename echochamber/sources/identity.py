@@ -79,6 +79,7 @@ def is_lemmy(host: str) -> bool:
     return _LEMMY_HOST.fullmatch(host) is not None
 
 
+@lru_cache(maxsize=1_024)
 def is_forum(host: str) -> bool:
     return _FORUM_HOST.fullmatch(host) is not None or is_lemmy(host)
 

@@ -34,6 +34,8 @@ def parse_json(text: str) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
+        if has_surrogates(text):
+            raise UnicodeError from None
         # Python and JavaScript also write NaN and halves of emoji, which orjson refuses.
         return _LENIENT.decode(text)
 
@@ -46,11 +48,11 @@ def _has_a_record_per_line(file: TextFile) -> bool:
 
 def _line_rows(file: TextFile, envelopes: tuple[str, ...]) -> Iterator[Row | Problem]:
     for number, padded in enumerate(file.lines(), 1):
-        if has_surrogates(padded):
-            yield file.bad_bytes(number)
-        elif line := padded.strip(" \t\n,\ufeff"):
+        if line := padded.strip(" \t\n,\ufeff"):
             try:
                 records = _records_in(parse_json(line), envelopes)
+            except UnicodeError:
+                yield file.bad_bytes(number)
             except (ValueError, RecursionError) as error:
                 yield Problem(f"line {number}", _cause(error))
             else:
@@ -96,7 +98,7 @@ class _Document:
                     yield from self._list() if opening == "[" else [self._row()]
         except (ValueError, RecursionError) as error:
             line = self._line + self._text.count("\n", self._at, getattr(error, "pos", self._at))
-            yield Problem(f"line {line}", f"{_cause(error)}, so the rest of the file is unread")
+            yield Problem(f"line {line}", f"reading stopped here: {_cause(error)}")
 
     def _list(self) -> Iterator[Row | Problem]:
         self._expect("[")

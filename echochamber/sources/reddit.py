@@ -1,7 +1,7 @@
 """Reddit's dump files and saved pages, translated into the import record."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from echochamber.sources.comment_trees import DELETED, read_comment, walk
@@ -12,20 +12,21 @@ _PERMALINK = re.compile(r"(?:https?://(?:\w+\.)?reddit\.com)?(/r/([^/]+)/comment
 _REPLACED = ("selftext", "permalink", "url", "domain", "created")
 
 
-def unwrap(record: Any) -> Iterator[Any]:
-    """The posts and comments in a saved listing or thread. Any other record is passed on."""
+def unwrap(record: Any) -> list[dict[str, Any]] | None:
+    """The posts and comments in a saved listing or thread, or None for any other record."""
     match record:
         case {"json": {"data": {"things": list(things)}}}:
             roots = things
         case {"kind": "Listing" | "t1" | "t3", "data": dict()}:
             roots = [record]
         case _:
-            yield record
-            return
+            return None
+    found = []
     for thing in walk(roots, _inner_things):
         match thing:
             case {"kind": "t1" | "t3", "data": dict(fields)}:
-                yield fields
+                found.append(fields)
+    return found
 
 
 def is_comment(fields: Mapping[str, Any]) -> bool:

@@ -159,6 +159,12 @@ class Synonyms:
         plan = self._plan(tuple(record))
         return {field: value for field, key in plan if not is_blank(value := record[key])}
 
+    def value_in(self, record: Mapping[str, Any], field: str) -> Any:
+        for name, key in reversed(self._plan(tuple(record))):
+            if name == field and not is_blank(record[key]):
+                return record[key]
+        return None
+
     def _make_plan(self, keys: Iterable[str]) -> list[tuple[str, str]]:
         """Pairs of field and key. The preferred key comes last, so that it wins."""
         known = [

@@ -113,7 +113,7 @@ def test_a_cut_off_download_keeps_what_came_before(suffix, tmp_path):
 def test_a_cut_off_array_keeps_what_came_before():
     result = Import('[\n{"title": "One"},\n{"title": "Tw', "posts.json")
     assert result.titles == ["One"]
-    assert result.problems[0].startswith("line 3: not valid JSON (Unterminated string")
+    assert result.problems[0].startswith("line 3: reading stopped here: not valid JSON (Unterm")
 
 
 @pytest.mark.parametrize("wrap", [bytes, lambda d: b"[" + d.replace(b"\n", b",") + b"]"])
