@@ -1,6 +1,7 @@
 """A lens as bytes: the form in the database and in `--save` files."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -29,11 +30,9 @@ def lens_from_bytes(data: bytes) -> Lens:
         bundle = Bundle.from_bytes(data)
         if bundle.facts["lens_format"] > FORMAT_VERSION:
             raise InputError("This lens was saved by a newer Echochamber. Upgrade to load it.")
-        return Lens(
-            **{name: bundle.arrays[name] for name in _ARRAYS},
-            **{name: bundle.facts[name] for name in _FACTS},
-            house_style=HouseStyle(bundle.facts["house_lines"], bundle.facts["house_words"]),
-        )
+        arrays: dict[str, Any] = {name: bundle.arrays[name] for name in _ARRAYS}
+        style = HouseStyle(bundle.facts["house_lines"], bundle.facts["house_words"])
+        return Lens(**arrays, **{name: bundle.facts[name] for name in _FACTS}, house_style=style)
     except (KeyError, ModelError) as error:
         raise InputError("This file is not a saved lens, or it is damaged.") from error
 

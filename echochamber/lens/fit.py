@@ -33,6 +33,8 @@ class FitOptions:
     """Words to leave out, besides the stop words."""
     languages: Sequence[str] = ()
     """Whose stop words to leave out, besides English."""
+    fewest_uses: int = 2
+    """Under `tfidf`, how many posts must use a word for it to count."""
 
     def __post_init__(self) -> None:
         if self.weighting not in ("tfidf", "frequency"):
@@ -82,11 +84,11 @@ def _choose_words(corpus: Corpus, options: FitOptions) -> list[str]:
     if options.weighting == "frequency":
         usage, floor = matrix.sum(axis=0), 1
     else:
-        usage, floor = np.bincount(matrix.indices, minlength=len(words)), 2
+        usage, floor = np.bincount(matrix.indices, minlength=len(words)), options.fewest_uses
     unwanted = stop_words(options.languages).union(tokenize(" ".join(options.filtered)))
 
     def ranked(least: int) -> list[str]:
-        common = np.flatnonzero(usage >= least)
+        common = np.flatnonzero(usage >= least).tolist()
         pairs = zip((-usage[common]).tolist(), map(words.__getitem__, common), strict=True)
         return [word for _, word in sorted(pairs) if word not in unwanted][: options.words]
 

@@ -16,7 +16,9 @@ HOUSE_SHARE = 0.15
 HOUSE_RATIO = 5
 SMALLEST_OUTLET = 20
 """With fewer posts, habits cannot be told from the week's subjects."""
-LINE_REPEATS = 5
+LINE_REPEATS, LINE_SHARE = 5, 0.01
+_MOST_LINES = 2000
+_MOST_BOILERPLATE = 0.9
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,11 @@ class HouseStyle:
         """The corpus's counts under the vocabulary `columns`, less the house style."""
         counts = corpus.counts.over(columns)
         if self.lines and len(corpus):
-            counts = counts - self._lines_by_text(corpus) @ self._line_counts.over(columns)
+            repeated = self._lines_by_text(corpus) @ self._line_counts.over(columns)
+            # A text that is all repeats is a reprint, and still has a subject.
+            is_partly = repeated.sum(axis=1) < _MOST_BOILERPLATE * counts.sum(axis=1)
+            repeated.data *= is_partly.repeat(np.diff(repeated.indptr))
+            counts = counts - repeated
         if self.words:
             codes = {outlet: code for code, outlet in enumerate(self.words, start=1)}
             dropped = np.zeros((len(codes) + 1, len(columns)), bool)
@@ -77,19 +83,21 @@ def find_house_style(corpus: Corpus, columns: Mapping[str, int]) -> HouseStyle:
 
 
 def _repeated_lines(corpus: Corpus, rows_by_outlet: Mapping[str, list[int]]) -> list[str]:
-    example_rows: dict[int, int] = {}
+    common: list[tuple[int, int, int]] = []
     for rows in rows_by_outlet.values():
         lines = [corpus.lines[row] for row in rows]
         prints, first, repeats = np.unique(
             np.concatenate(lines), return_index=True, return_counts=True
         )
         owners = np.repeat(rows, list(map(len, lines)))[first]
-        often = repeats >= LINE_REPEATS
-        example_rows.update(zip(prints[often].tolist(), owners[often].tolist(), strict=True))
+        often = repeats >= max(LINE_REPEATS, LINE_SHARE * len(rows))
+        common += zip(*(part[often].tolist() for part in (repeats, prints, owners)), strict=True)
     found: dict[int, str] = {}
-    for row in set(example_rows.values()):
-        found |= fingerprinted_lines(corpus.text_of(row))
-    return sorted(found[fingerprint] for fingerprint in example_rows if fingerprint in found)
+    wanted = sorted(common, reverse=True)[:_MOST_LINES]
+    for _, fingerprint, row in wanted:
+        if fingerprint not in found:
+            found |= fingerprinted_lines(corpus.text_of(row))
+    return sorted({found[fingerprint] for _, fingerprint, _ in wanted if fingerprint in found})
 
 
 def _house_words(
@@ -105,5 +113,5 @@ def _house_words(
         share, share_elsewhere = inside / len(rows), (everywhere - inside) / other_posts
         habits = (share > HOUSE_SHARE) & (share >= HOUSE_RATIO * share_elsewhere)
         if habits.any():
-            house_words[outlet] = [words[column] for column in np.flatnonzero(habits)]
+            house_words[outlet] = [words[column] for column in np.flatnonzero(habits).tolist()]
     return house_words

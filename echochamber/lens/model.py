@@ -11,11 +11,14 @@ from scipy import sparse
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.house_style import HouseStyle
 from echochamber.ranking.subjects import Subjects
+from echochamber.ranking.variety import top
+from echochamber.text.phrasing import name_words
 from echochamber.text.weights import divide_rows, tfidf, unit_sparse_rows
 
 Weighting = Literal["tfidf", "frequency"]
 
 _HEADLINE_WEIGHT = 0.6
+_END_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,14 @@ class Placement:
     lengths: np.ndarray
     """What each position was divided by to reach unit length; 1 under `frequency`."""
     known_words: np.ndarray
-    """How many of each text's words the lens knows, repeats included."""
+    """How many different words of each text the lens knows."""
 
 
 @dataclass(frozen=True, eq=False)
 class Lens:
     words: Sequence[str]
     components: np.ndarray
-    """Axes by words."""
+    """Axes by words. In Fortran order, projecting needs no copy."""
     mean: np.ndarray
     weighting: Weighting
     word_weights: np.ndarray
@@ -72,7 +75,7 @@ class Lens:
     def place(self, corpus: Corpus) -> Placement:
         counts = self.house_style.strip(corpus, self.columns)
         weighted = weigh_counts(counts, corpus, self.weighting, self.word_weights)
-        return Placement(*self.locate(weighted), counts.sum(axis=1))
+        return Placement(*self.locate(weighted), np.diff(counts.indptr))
 
     def locate(self, weighted: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """The positions of weighed texts, and their lengths before scaling."""
@@ -94,13 +97,22 @@ class Lens:
 
     def strongest_words(self, weights: np.ndarray, count: int) -> list[str]:
         """The words with the largest positive `weights`, strongest first."""
-        order = np.argsort(-weights, kind="stable")[:count]
-        return [self.words[column] for column in order if weights[column] > 0]
+        return [self.words[column] for column in top(weights, count, weights > 0).tolist()]
 
-    def axis_ends(self, axis: int, count: int = 6) -> tuple[list[str], list[str]]:
-        """The strongest words at the low end and at the high end."""
-        weights = self.components[axis]
-        return self.strongest_words(-weights, count), self.strongest_words(weights, count)
+    @cached_property
+    def axis_ends(self) -> list[tuple[list[str], list[str]]]:
+        """For each axis, the strongest words at its low end and at its high end."""
+        return [
+            (self.strongest_words(-weights, _END_WORDS), self.strongest_words(weights, _END_WORDS))
+            for weights in np.ascontiguousarray(self.components)
+        ]
+
+    @cached_property
+    def axis_names(self) -> list[str]:
+        return [
+            f"{number}: {name_words(low, 2)} ↔ {name_words(high, 2)}"
+            for number, (low, high) in enumerate(self.axis_ends, start=1)
+        ]
 
 
 def project(values: sparse.csr_array | np.ndarray, components: np.ndarray) -> np.ndarray:

@@ -31,7 +31,8 @@ def principal_components(
     components = (basis @ rotation[:, real].astype(basis.dtype)).T
     largest = np.take_along_axis(components, np.abs(components).argmax(axis=1)[:, None], axis=1)
     total_energy = uncentred_energy - rows * np.square(mean).sum(dtype=float)
-    return (components * np.sign(largest)).astype(np.float32), energies[real] / total_energy
+    signed = np.asfortranarray(components * np.sign(largest), np.float32)
+    return signed, energies[real] / total_energy
 
 
 def _leading_subspace(matrix: sparse.csr_array, mean: np.ndarray, size: int) -> np.ndarray:

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from echochamber.lens.model import Lens
+from echochamber.text.phrasing import name_words
 
 MOST_TOPICS = 30
 _SAMPLE = 6000
 _ROUNDS = 15
-_LABEL_WORDS = 3
 
 
 def with_topics(lens: Lens, positions: np.ndarray) -> Lens:
@@ -48,9 +48,4 @@ def _spread_seeds(sample: np.ndarray, count: int, random: np.random.Generator) -
 
 
 def _label(lens: Lens, centre: np.ndarray) -> str:
-    chosen: list[str] = []
-    for word in lens.strongest_words(centre @ lens.components, 4 * _LABEL_WORDS):
-        # "gun, guns" wastes a place.
-        if not any(word.startswith(other[:5]) or other.startswith(word[:5]) for other in chosen):
-            chosen.append(word)
-    return ", ".join(chosen[:_LABEL_WORDS]) or "other"
+    return name_words(lens.strongest_words(centre @ lens.components, 12)) or "other"

@@ -18,10 +18,5 @@ def centroid(positions: np.ndarray) -> np.ndarray:
     return np.average(recent, axis=0, weights=recency_weights(len(recent)))
 
 
-def trail(positions: np.ndarray) -> np.ndarray:
-    """The centroid as it stood after each read."""
-    return np.array([centroid(positions[: read + 1]) for read in range(len(positions))])
-
-
 def distances(positions: np.ndarray, point: np.ndarray) -> np.ndarray:
     return np.linalg.norm(positions - point, axis=1)

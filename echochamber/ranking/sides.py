@@ -11,6 +11,8 @@ from echochamber.ranking.variety import NO_OUTLET
 CENTRE_WIDTH = 1 / 3
 """Sides nearer to 0 than this are called the centre."""
 
+POLITICAL_WINGS = ("left", "center", "right", "unknown")
+
 _PRIOR_POSTS = 3
 _USUAL_PARTISANSHIP = 2 / 3
 _DIRECTION_SCALE = 0.1
@@ -26,6 +28,15 @@ class Basis(IntEnum):
     GIVEN = 2
     READER = 3
     AXIS = 4
+
+
+@dataclass(frozen=True)
+class Side:
+    value: float | None
+    label: str
+    confidence: float
+    basis: str
+    wing: int
 
 
 @dataclass(frozen=True)
@@ -50,6 +61,13 @@ class Sides:
             np.where(kept, self.confidence, 1),
             np.where(kept, self.basis, basis),
         )
+
+    def describe(self, wing_names: tuple[str, ...]) -> list[Side]:
+        columns = (self.values, self.confidence, self.basis, self.wings())
+        return [
+            Side(value if basis else None, wing_names[wing], trust, Basis(basis).name.lower(), wing)
+            for value, trust, basis, wing in zip(*(c.tolist() for c in columns), strict=True)
+        ]
 
     def wings(self) -> np.ndarray:
         """0, 1 or 2 for the low end, the centre and the high end; 3 where unknown."""

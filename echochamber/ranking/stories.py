@@ -17,4 +17,4 @@ def same_story(word_overlap: np.ndarray, seconds_apart: np.ndarray) -> np.ndarra
     """
     overlap = np.where(np.abs(seconds_apart) > _MOST_SECONDS_APART, 0, word_overlap)
     floor = max(_LEAST_OVERLAP, _NEAR_THE_BEST * overlap.max(initial=0))
-    return top(np.where(overlap >= floor, overlap, -np.inf), MOST_VERSIONS)
+    return top(overlap, MOST_VERSIONS, overlap >= floor)

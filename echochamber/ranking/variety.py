@@ -42,14 +42,35 @@ def fill(
     return np.array(chosen, int)
 
 
-def top(values: np.ndarray, count: int) -> np.ndarray:
-    """Indices of the largest values, largest first, earliest among equals. -inf is left out."""
-    if count <= 0:
-        return np.empty(0, int)
-    floor = -np.inf
+def top(values: np.ndarray, count: int, allowed: np.ndarray | None = None) -> np.ndarray:
+    """Indices of the largest allowed values: largest first, and of equals the earliest."""
+    rows = near_the_top(values, count, np.ones(len(values), bool) if allowed is None else allowed)
+    return rows[np.argsort(-values[rows], kind="stable")[:count]]
+
+
+def near_the_top(
+    values: np.ndarray, count: int, allowed: np.ndarray, slack: float = 0
+) -> np.ndarray:
+    """Allowed indices, in order, whose value is within `slack` of the `count` largest."""
     # The cut-off of a sample is never above the true one, and spares partitioning everything.
-    sample = values[:: max(1, int(math.sqrt(len(values) / count)))]
-    if len(sample) > count:
-        floor = np.partition(sample, -count)[-count]
-    above = np.flatnonzero(values >= floor if floor > -np.inf else values > floor)
-    return above[np.argsort(-values[above], kind="stable")[:count]]
+    step = max(1, int(math.sqrt(len(values) / count) / 4))
+    sample = values[::step][allowed[::step]]
+    floor = np.partition(sample, -count)[-count] if len(sample) >= count else -np.inf
+    rows = np.flatnonzero((values >= floor - slack) & allowed)
+    if len(rows) <= count:
+        return rows
+    return rows[values[rows] >= np.partition(values[rows], -count)[-count] - slack]
+
+
+def in_turn(groups: np.ndarray) -> np.ndarray:
+    """An order that takes each group's first, then each one's second, and so on."""
+    by_group = np.argsort(groups, kind="stable")
+    turns = np.empty(len(groups), int)
+    turns[by_group] = np.arange(len(groups)) - np.searchsorted(groups[by_group], groups[by_group])
+    return np.argsort(turns, kind="stable")
+
+
+def varied(positions: np.ndarray, merit: np.ndarray, outlets: np.ndarray, limit: int) -> np.ndarray:
+    """`fill`, with likeness measured as the cosine between positions."""
+    directions = positions / np.linalg.norm(positions, axis=1, keepdims=True).clip(min=1e-12)
+    return fill(merit, lambda row: directions @ directions[row], outlets, limit, variety=0.7)

@@ -1,11 +1,11 @@
 """Opening files that may be compressed."""
 
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from xopen import xopen
 
 
 def open_binary(file: Path | BinaryIO) -> BinaryIO:
     """The bytes of a plain, gz, bz2, xz or zstd file, streamed."""
-    return cast(BinaryIO, xopen(file, "rb", threads=0))
+    return xopen(file, "rb", threads=0)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -122,7 +123,7 @@ def _viewpoint_words(counts: WordCounts, outlets: Sequence[str]) -> list[str]:
     spread = rates.max(axis=0).toarray() <= _MOST_FROM_ONE_OUTLET * rates.sum(axis=0)
     common = usage.sum(axis=0) >= min(_FEWEST_ARTICLES_WITH_WORD, len(outlets) / 20)
     unwanted = ENGLISH_STOP_WORDS.union(PAGE_FURNITURE, *(name.split(".") for name in names))
-    words = {counts.words[column] for column in np.flatnonzero(spread & common)}
+    words = {counts.words[column] for column in np.flatnonzero(spread & common).tolist()}
     return sorted((words - unwanted) | FRAMING.keys())
 
 
@@ -130,8 +131,8 @@ def _cross_validate(articles: Sequence[Article]) -> Evaluation:
     folds = outlet_folds(articles)
     directions = np.zeros((2, len(articles)))
     for fold in range(FOLDS):
-        bundle = fit([articles[row] for row in np.flatnonzero(folds != fold)])
-        held_out = _count([articles[row] for row in np.flatnonzero(folds == fold)])
+        bundle = fit(list(compress(articles, folds != fold)))
+        held_out = _count(list(compress(articles, folds == fold)))
         directions[:, folds == fold] = [read_leaning(counts, bundle)[:, 0] for counts in held_out]
 
     outlets = np.unique([article.outlet for article in articles], return_inverse=True)[1]
@@ -139,8 +140,8 @@ def _cross_validate(articles: Sequence[Article]) -> Evaluation:
     figures = []
     for length, direction in zip(("whole articles", "teasers"), directions, strict=True):
         known = ~np.isnan(direction)
-        pooled = np.bincount(outlets[known], direction[known], outlets.max() + 1)
-        pooled = pooled[outlets] / (np.bincount(outlets, known)[outlets] + 1)
+        sums = np.bincount(outlets[known], direction[known], outlets.max() + 1)
+        pooled = sums[outlets] / (np.bincount(outlets, known)[outlets] + 1)
         wings = known & (sides != 0)
         right, groups = sides[wings] > 0, outlets[wings]
         figures += [

@@ -1,0 +1,76 @@
+"""What all calls share: strict JSON bodies, and the reader that a call acts as."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Any
+
+import orjson
+from flask import Request, request
+from flask_smorest import Blueprint
+from webargs.flaskparser import FlaskParser
+
+from echochamber.api.schemas.checking import checked
+from echochamber.api.schemas.common import ReaderChoice
+from echochamber.errors import InputError
+from echochamber.services import readers
+from echochamber.services.filters import PostFilter
+from echochamber.services.readers import Reader
+from echochamber.services.viewpoint import Viewpoint, viewpoint
+from echochamber.web.access import current_reader, library, require_admin
+
+
+class _Parser(FlaskParser):
+    def _raw_load_json(self, req: Request) -> Any:
+        """Whatever the Content-Type says, since `curl -d` gets it wrong."""
+        try:
+            return orjson.loads(req.get_data() or b"{}")
+        except orjson.JSONDecodeError as error:
+            raise InputError(f"The body is not JSON: {error}.") from error
+
+
+class Calls(Blueprint):
+    ARGUMENTS_PARSER = _Parser()
+
+    def for_admin(self, call: Callable[..., Any]) -> Callable[..., Any]:
+        """It goes above `arguments`, so that a stranger's body is never parsed."""
+
+        @wraps(call)
+        def guarded(*args: Any, **kwargs: Any) -> Any:
+            require_admin()
+            return call(*args, **kwargs)
+
+        return self.doc(description="Needs the admin token.", security=[{"token": []}])(guarded)
+
+    def for_any_reader(self, call: Callable[..., Any]) -> Callable[..., Any]:
+        """Document the `reader` parameter, which `caller` reads."""
+
+        @wraps(call)
+        def without_it(*args: Any, reader: str | None = None, **kwargs: Any) -> Any:
+            return call(*args, **kwargs)
+
+        return self.arguments(ReaderChoice, location="query", as_kwargs=True)(without_it)
+
+
+def caller(*, create: bool = False) -> Reader:
+    """With `create`, a site's reader that has not been mentioned before gets a session."""
+    if "reader" not in request.args:
+        return current_reader()
+    require_admin()
+    return readers.site_reader(
+        library(), checked(ReaderChoice(), request.args)["reader"], create=create
+    )
+
+
+def callers_view() -> AbstractContextManager[Viewpoint]:
+    return viewpoint(library(), caller())
+
+
+def post_filter(query: dict[str, Any]) -> PostFilter:
+    return PostFilter(
+        query.get("source", ()),
+        query.get("outlet", ()),
+        query.get("since"),
+        query.get("until"),
+        [post_id for group in query.get("excluded", ()) for post_id in group],
+    )

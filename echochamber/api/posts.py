@@ -1,0 +1,76 @@
+"""Reading and, for the admin, writing posts."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask import Response, jsonify
+
+from echochamber.api.calls import Calls, caller, callers_view, post_filter
+from echochamber.api.schemas import posts as schemas
+from echochamber.api.schemas.common import PostSummary, Side
+from echochamber.errors import InputError
+from echochamber.services import browsing, fitting, importing
+from echochamber.services.bridge_shelf import other_coverage
+from echochamber.web.access import library
+
+calls = Calls("posts", __name__, description="The library's posts.")
+
+_FACTS, _SUMMARY, _SIDE = schemas.PostFacts(), PostSummary(), Side()
+
+
+@calls.get("/posts")
+@calls.arguments(schemas.PostListing, location="query")
+@calls.response(200, schemas.PostPage)
+def list_posts(query: dict[str, Any]) -> browsing.Page:
+    """List or search posts."""
+    page = {"wanted": post_filter(query), "limit": query["limit"], "cursor": query["cursor"]}
+    if not query["unread"]:
+        return browsing.list_posts(
+            library(), caller(), query=query["q"], external_id=query.get("external_id"), **page
+        )
+    if query["q"] or "external_id" in query:
+        raise InputError("`unread` cannot be combined with `q` or `external_id`.")
+    return browsing.unread(library(), caller(), **page)
+
+
+@calls.get("/posts/<id:post_id>")
+@calls.for_any_reader
+@calls.response(200, schemas.Post)
+def get_post(post_id: int) -> Response:
+    """Get a post, with its comments and position. This is not a visit."""
+    post, content = browsing.open_post(library(), post_id)
+    position, side = browsing.standing(library(), caller(), post_id)
+    body = {"text": content.text, "metadata": content.metadata, "comments": content.comments}
+    return jsonify(
+        _FACTS.dump(post) | body | {"position": position, "side": side and _SIDE.dump(side)}
+    )
+
+
+@calls.get("/posts/<id:post_id>/coverage")
+@calls.for_any_reader
+@calls.response(200, schemas.Coverage)
+def coverage(post_id: int) -> Response:
+    """List other outlets' coverage of the same story."""
+    browsing.open_post(library(), post_id)
+    with callers_view() as view:
+        found = other_coverage(view, post_id)
+    return jsonify(items=[_SUMMARY.dump(post) | {"side": _SIDE.dump(side)} for post, side in found])
+
+
+@calls.post("/posts")
+@calls.for_admin
+@calls.arguments(schemas.Records, as_kwargs=True)
+@calls.response(200, schemas.Stored)
+def add_posts(items: list[Any]) -> dict[str, Any]:
+    """Add or update posts. They are ranked on the next call."""
+    tally, results = importing.add_records(library(), items)
+    fitting.ensure_a_lens(library())
+    return asdict(tally) | {"items": results}
+
+
+@calls.delete("/posts/<id:post_id>")
+@calls.for_admin
+@calls.response(204)
+def delete_post(post_id: int) -> None:
+    """Delete a post."""
+    importing.delete_post(library(), post_id)

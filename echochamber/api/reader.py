@@ -1,0 +1,146 @@
+"""A reader's session, visits, marks and preferences."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask import Response, jsonify, url_for
+
+from echochamber.api.calls import Calls, caller
+from echochamber.api.schemas import reader as schemas
+from echochamber.api.schemas.posts import PostList
+from echochamber.services import browsing, readers, visiting
+from echochamber.store.marks import Kind
+from echochamber.web.access import library
+from echochamber.web.forms import uploaded
+from echochamber.web.limits import new_session_token
+
+calls = Calls("reader", __name__, description="One reader's session.")
+
+_MARKED = "/<any(saved, dismissed):kind>"
+
+
+@calls.post("/sessions")
+@calls.response(201, schemas.Token)
+def create_session() -> dict[str, str]:
+    """Start an anonymous session."""
+    return {"token": new_session_token()}
+
+
+@calls.post("/visits")
+@calls.arguments(schemas.NewVisit, as_kwargs=True)
+@calls.for_any_reader
+@calls.response(201, schemas.Visited)
+def visit(post_id: int, visited_at: Any = None) -> dict[str, int]:
+    """Record a visit."""
+    return {
+        "id": visiting.visit(library(), caller(create=True), post_id, visited_at),
+        "post_id": post_id,
+    }
+
+
+@calls.get("/visits")
+@calls.arguments(schemas.VisitListing, location="query")
+@calls.response(200, schemas.Visits)
+def list_visits(query: dict[str, Any]) -> dict[str, Any]:
+    """List visits, newest first."""
+    return {"items": visiting.history(library(), caller(), query["limit"])}
+
+
+@calls.delete("/visits/<id:visit_id>")
+@calls.for_any_reader
+@calls.response(204)
+def undo(visit_id: int) -> None:
+    """Undo a visit."""
+    visiting.undo_visit(library(), caller(), visit_id)
+
+
+@calls.delete("/visits")
+@calls.for_any_reader
+@calls.response(204)
+def start_over() -> None:
+    """Start over. Saved posts and preferences stay."""
+    visiting.start_over(library(), caller(create=True))
+
+
+@calls.post("/history")
+@calls.arguments(schemas.Upload, location="files")
+@calls.for_any_reader
+@calls.response(200, schemas.HistoryTally)
+def upload_history(_files: object) -> visiting.HistoryTally:
+    """Upload a browser's history or bookmarks. Nothing is fetched."""
+    name, stream = uploaded()
+    return visiting.import_history(library(), caller(create=True), stream, name)
+
+
+@calls.get(_MARKED)
+@calls.for_any_reader
+@calls.response(200, PostList)
+def list_marked(kind: Kind) -> dict[str, Any]:
+    """List the posts that are `saved` for later, or `dismissed` as not interesting."""
+    return {"items": browsing.marked(library(), caller(), kind)}
+
+
+@calls.put(f"{_MARKED}/<id:post_id>")
+@calls.for_any_reader
+@calls.response(204)
+def mark(kind: Kind, post_id: int) -> None:
+    """Save or dismiss a post."""
+    visiting.mark(library(), caller(create=True), post_id, kind, on=True)
+
+
+@calls.delete(f"{_MARKED}/<id:post_id>")
+@calls.for_any_reader
+@calls.response(204)
+def unmark(kind: Kind, post_id: int) -> None:
+    """Take that back."""
+    visiting.mark(library(), caller(create=True), post_id, kind, on=False)
+
+
+@calls.get("/preferences")
+@calls.for_any_reader
+@calls.response(200, schemas.PreferenceChanges)
+def preferences() -> dict[str, Any]:
+    """Get the reader's preferences."""
+    return asdict(caller().preferences)
+
+
+@calls.patch("/preferences")
+@calls.arguments(schemas.PreferenceChanges)
+@calls.for_any_reader
+@calls.response(200, schemas.PreferenceChanges)
+def change_preferences(changes: dict[str, Any]) -> dict[str, Any]:
+    """Change some preferences: lens, axes, challenge, mutes, languages, sides of outlets."""
+    return asdict(readers.set_preferences(library(), caller(create=True), **changes).preferences)
+
+
+@calls.post("/feed")
+@calls.for_any_reader
+@calls.response(201, schemas.Feed)
+def make_feed() -> dict[str, str]:
+    """Make a read-only Atom address for the shelves. Any earlier one stops working."""
+    token = readers.set_feed(library(), caller(create=True), enabled=True)
+    return {"url": url_for("bubble.feed", token=token, _external=True)}
+
+
+@calls.delete("/feed")
+@calls.for_any_reader
+@calls.response(204)
+def revoke_feed() -> None:
+    """Revoke the Atom address."""
+    readers.set_feed(library(), caller(create=True), enabled=False)
+
+
+@calls.get("/profile/export")
+@calls.for_any_reader
+@calls.response(200, {"type": "object"})
+def export() -> Response:
+    """Get everything that is stored about the reader."""
+    return jsonify(visiting.export(library(), caller()))
+
+
+@calls.delete("/profile")
+@calls.for_any_reader
+@calls.response(204)
+def erase() -> None:
+    """Delete the session and everything in it."""
+    readers.erase(library(), caller(create=True))

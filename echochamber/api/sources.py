@@ -1,0 +1,81 @@
+"""Sources and background jobs."""
+
+from dataclasses import asdict
+from typing import Any
+
+from echochamber.api.calls import Calls
+from echochamber.api.schemas import library as schemas
+from echochamber.api.schemas.reader import Upload
+from echochamber.services import jobs, subscriptions
+from echochamber.store.sources import StoredSource
+from echochamber.web.access import library
+from echochamber.web.forms import uploaded
+
+calls = Calls("library", __name__, description="Where posts come from.")
+
+
+@calls.get("/sources")
+@calls.for_admin
+@calls.response(200, schemas.Sources)
+def list_sources() -> dict[str, Any]:
+    """List the sources, with their counts and how they last fared."""
+    return {
+        "items": [
+            asdict(one.source) | {"posts": one.posts} for one in subscriptions.listed(library())
+        ]
+    }
+
+
+@calls.post("/sources")
+@calls.for_admin
+@calls.arguments(schemas.NewSource, as_kwargs=True)
+@calls.response(201, schemas.Source)
+def add_source(source: str, **options: Any) -> StoredSource:
+    """Save a source, and pull it in the background."""
+    saved = subscriptions.subscribe(library(), source, **options)
+    jobs.request_pull(library(), saved)
+    return saved
+
+
+@calls.patch("/sources/<id:source_id>")
+@calls.for_admin
+@calls.arguments(schemas.SourceChanges)
+@calls.response(204)
+def change_source(changes: dict[str, Any], source_id: int) -> None:
+    """Set a source's side, or whether whole articles are fetched."""
+    subscriptions.change(library(), str(source_id), **changes)
+
+
+@calls.delete("/sources/<id:source_id>")
+@calls.for_admin
+@calls.response(204)
+def remove_source(source_id: int) -> None:
+    """Stop refreshing a source. Its posts stay."""
+    subscriptions.unsubscribe(library(), str(source_id))
+
+
+@calls.post("/sources/<id:source_id>/refresh")
+@calls.for_admin
+@calls.response(202)
+def refresh_source(source_id: int) -> None:
+    """Pull a saved source now, in the background."""
+    jobs.request_refresh(library(), source_id)
+
+
+@calls.post("/uploads")
+@calls.for_admin
+@calls.arguments(Upload, location="files")
+@calls.response(202, schemas.UploadResult)
+def upload(_files: object) -> dict[str, Any]:
+    """Import a file of posts in the background, or save the feeds of an OPML file."""
+    name, stream = uploaded()
+    saved, skipped = jobs.take_upload(library(), name, stream.read())
+    return {"saved": saved, "skipped": skipped}
+
+
+@calls.get("/jobs")
+@calls.for_admin
+@calls.response(200, schemas.Jobs)
+def list_jobs() -> dict[str, Any]:
+    """List running, queued and recent jobs."""
+    return {"items": jobs.recent_jobs(library(), 100)}

@@ -1,0 +1,37 @@
+"""The commands, for `flask` and for `echochamber`.
+
+Each imports what it needs when it runs, so that `--help` and light commands start at once.
+"""
+
+import click
+
+from echochamber.cli import lenses, panels, posts, server, sources
+from echochamber.cli.common import one_line_errors
+from echochamber.cli.server import announce
+
+__all__ = ["COMMANDS", "announce", "main", "one_line_errors"]
+
+COMMANDS: list[click.Command] = [
+    server.serve,
+    server.worker,
+    server.token,
+    server.backup,
+    server.restore,
+    posts.demo,
+    posts.import_files,
+    posts.pull,
+    sources.sources,
+    lenses.fit_axes,
+    lenses.lenses,
+    lenses.export,
+    lenses.standalone_map,
+    panels.analyze,
+    panels.train,
+    panels.evaluate,
+]
+
+
+@click.group(commands=[*COMMANDS, server.run])
+@click.version_option(package_name="echochamber")
+def main() -> None:
+    """Echochamber shows you your reading bubble and leads you out of it."""

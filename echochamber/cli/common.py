@@ -1,0 +1,97 @@
+"""What all commands share: the library, one-line errors, progress and output."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from echochamber.errors import EchochamberError
+
+if TYPE_CHECKING:
+    from echochamber.services.library import Progress
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@contextmanager
+def one_line_errors(*, enabled: bool = True) -> Iterator[None]:
+    try:
+        yield
+    except (EchochamberError, OSError) as error:
+        if not enabled or isinstance(error, BrokenPipeError):
+            raise
+        raise click.ClickException(plain(in_our_name(str(error)))) from error
+
+
+def with_library(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**options: Any) -> None:
+        from echochamber.config import load_settings
+        from echochamber.services.library import Library
+
+        with one_line_errors(), closing(Library(load_settings())) as library:
+            command(library, **options)
+
+    return run
+
+
+def in_our_name(message: str) -> str:
+    """Advice names the command that the user has, which is not `flask` outside a checkout."""
+    program = click.get_current_context().find_root().info_name
+    return message.replace("`flask ", "`echochamber ") if program == "echochamber" else message
+
+
+def plain(text: object) -> str:
+    """Other people's text must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in str(text))
+
+
+def say(message: object, *, aside: bool = False) -> None:
+    """An `aside` goes to standard error, and so stays out of piped JSON."""
+    click.echo(plain(in_our_name(str(message))), err=aside)
+
+
+def print_json(result: object) -> None:
+    import orjson
+
+    click.echo(orjson.dumps(result, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY))
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(
+        *(Column(name, overflow="fold") for name in headings), box=box.SIMPLE_HEAD, pad_edge=False
+    )
+    for row in rows:
+        table.add_row(*map(plain, row))
+    width = None if sys.stdout.isatty() else 160
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator["Progress"]:
+    if not sys.stderr.isatty():
+        yield lambda _done, _message: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    text = progress.TextColumn("{task.description}", markup=False)
+    columns = (progress.BarColumn(), progress.TaskProgressColumn(), text)
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(plain(label), total=None)
+        yield lambda done, message: bar.update(
+            task,
+            total=None if done is None else 1,
+            completed=done,
+            description=plain(f"{label}: {message}"),
+        )

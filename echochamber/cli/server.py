@@ -1,0 +1,141 @@
+"""Running and looking after the server."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from echochamber.cli.common import EXISTING_FILE, NEW_FILE, one_line_errors, say, with_library
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+    from echochamber.services.library import Library
+
+_THREADS = 12
+_EVERY_INTERFACE = ("0.0.0.0", "::", "*")
+
+
+@click.command()
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other devices in."
+)
+@click.option("--port", default=5000, show_default=True, type=click.IntRange(1, 65535))
+def serve(host: str, port: int) -> None:
+    """Run the production server."""
+    import waitress
+
+    from echochamber.app import create_app
+    from echochamber.config import load_settings
+    from echochamber.web.limits import LARGEST_ADMIN_REQUEST
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with one_line_errors():
+        settings = load_settings()
+        app = create_app(settings)
+    try:
+        server = waitress.create_server(
+            app,
+            host=host,
+            port=port,
+            threads=_THREADS,
+            connection_limit=500,
+            max_request_body_size=2 * LARGEST_ADMIN_REQUEST,
+            clear_untrusted_proxy_headers=not settings.proxies,
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        message = f"Cannot listen on {host} port {port}: {cause}. Choose another with --port."
+        raise click.ClickException(message) from error
+    announce(app, host, port)
+    server.run()
+
+
+@click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+@click.pass_context
+def run(context: click.Context, arguments: tuple[str, ...]) -> None:
+    """Run Flask's development server."""
+    from flask.cli import ScriptInfo, run_command
+
+    from echochamber.app import create_app
+
+    info = ScriptInfo(create_app=create_app)
+    with run_command.make_context("run", list(arguments), context.parent, obj=info) as inner:
+        run_command.invoke(inner)
+
+
+def announce(app: Flask, host: str, port: int) -> None:
+    """Print where the server is, and start its jobs without waiting for a first request."""
+    library: Library = app.extensions["library"]
+    name = "localhost" if host in ("127.0.0.1", *_EVERY_INTERFACE) else host
+    address = f"http://{f'[{name}]' if ':' in name else name}:{port}"
+    say(f"Echochamber is at {address}")
+    say(f"To add sources, sign in once as the admin: {address}{_sign_in_path(library)}")
+    library.note_in_use()
+    if library.settings.run_jobs:
+        app.extensions["worker"].start()
+
+
+@click.command()
+@click.option("--once", is_flag=True, help="Do what is due and then stop, as from cron.")
+@with_library
+def worker(library: Library, once: bool) -> None:
+    """Run background jobs, for a server that does not."""
+    from echochamber.services.worker import Worker
+
+    logging.basicConfig(format="%(message)s")
+    if once:
+        Worker(library).run_until_idle()
+        return
+    say("Waiting for jobs. Press Ctrl+C to stop.")
+    with suppress(KeyboardInterrupt):
+        Worker(library).run()
+
+
+@click.command()
+@with_library
+def token(library: Library) -> None:
+    """Print the admin token."""
+    from echochamber.services.admin import admin_token
+
+    say(admin_token(library))
+    if sys.stdout.isatty():
+        say(
+            f"Or sign a browser in once at http://localhost:5000{_sign_in_path(library)}",
+            aside=True,
+        )
+
+
+@click.command()
+@click.argument("file", type=NEW_FILE)
+@with_library
+def backup(library: Library, file: Path) -> None:
+    """Write a consistent copy of all the data. The server may keep running."""
+    from echochamber.services.admin import back_up
+
+    back_up(library, file)
+    say(f"Backed up to {file}. `flask restore` reads it into a new data folder or database.")
+
+
+@click.command()
+@click.argument("file", type=EXISTING_FILE)
+@with_library
+def restore(library: Library, file: Path) -> None:
+    """Fill an empty library from a backup."""
+    from echochamber.services import admin
+
+    admin.restore(library, file)
+    say(f"Restored {file}. Restart any server that uses this library.")
+
+
+def _sign_in_path(library: Library) -> str:
+    from echochamber.services.admin import sign_in_code
+
+    return f"/sign-in/{sign_in_code(library)}"

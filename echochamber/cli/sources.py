@@ -1,0 +1,124 @@
+"""Saved sources."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from echochamber.cli.common import (
+    EXISTING_FILE,
+    NEW_FILE,
+    json_option,
+    print_json,
+    print_table,
+    say,
+    with_library,
+)
+
+if TYPE_CHECKING:
+    from echochamber.services.library import Library
+
+
+@click.group()
+def sources() -> None:
+    """Manage the sources that are refreshed."""
+
+
+@sources.command()
+@click.argument("specs", metavar="SOURCE...", nargs=-1)
+@click.option("--starter", is_flag=True, help="Add the starter pack of well-known feeds.")
+@click.option("--leaning", default="", help="left, center, right, or from -1 to 1.")
+@click.option("--full-text", is_flag=True, help="Fetch articles where a feed gives only teasers.")
+@with_library
+def add(
+    library: Library, specs: tuple[str, ...], starter: bool, leaning: str, full_text: bool
+) -> None:
+    """Save sources. Nothing is fetched until a pull."""
+    from echochamber.services.subscriptions import parse_side, subscribe
+    from echochamber.sources.starter import starter_feeds
+
+    wanted: dict[str, str | None] = dict.fromkeys(specs)
+    wanted |= {feed.url: feed.title for feed in starter_feeds() if starter}
+    if not wanted:
+        raise click.UsageError("Name a SOURCE, or use --starter.")
+    for spec, title in wanted.items():
+        saved = subscribe(
+            library, spec, title=title, leaning=parse_side(leaning), full_text=full_text
+        )
+        say(f"Saved {saved.spec}")
+    say("`flask pull` fetches them now, and a running server does so by itself.")
+
+
+@sources.command("list")
+@click.option(
+    "--all", "everything", is_flag=True, help="Also files, and sources that are not saved."
+)
+@json_option
+@with_library
+def list_sources(library: Library, everything: bool, as_json: bool) -> None:
+    """List saved sources, with their counts and how they last fared."""
+    from dataclasses import asdict
+
+    from echochamber.api.schemas.library import Source
+    from echochamber.services.subscriptions import listed
+
+    entries = [entry for entry in listed(library) if everything or entry.source.saved]
+    rows = Source(many=True).dump([asdict(one.source) | {"posts": one.posts} for one in entries])
+    if as_json:
+        print_json(rows)
+    elif rows:
+        shown = ("id", "spec", "title", "posts", "leaning", "succeeded_at", "error")
+        cells = [["" if row[name] is None else row[name] for name in shown] for row in rows]
+        print_table(
+            ("No.", "Source", "Title", "Posts", "Side", "Last success", "Last error"), cells
+        )
+    else:
+        say("No source is saved. Add one with `flask sources add SOURCE`.")
+
+
+@sources.command()
+@click.argument("source")
+@with_library
+def remove(library: Library, source: str) -> None:
+    """Stop refreshing a source, given by number, SOURCE or title. Its posts stay."""
+    from echochamber.services.subscriptions import unsubscribe
+
+    unsubscribe(library, source)
+    say("Removed. Its posts stay.")
+
+
+@sources.command("import")
+@click.argument("file", type=EXISTING_FILE)
+@json_option
+@with_library
+def import_opml(library: Library, file: Path, as_json: bool) -> None:
+    """Save the feeds of an OPML file."""
+    from echochamber.services import subscriptions
+    from echochamber.text.phrasing import counted
+
+    saved, skipped = subscriptions.import_opml(library, file.read_bytes())
+    if as_json:
+        print_json({"saved": [source.spec for source in saved], "skipped": skipped})
+        return
+    for line in skipped:
+        say(f"{file.name}, {line}", aside=True)
+    say(f"{counted(len(saved), 'source')} saved. `flask pull` fetches them.")
+
+
+@sources.command("export")
+@click.argument("file", type=NEW_FILE, required=False)
+@with_library
+def export_opml(library: Library, file: Path | None) -> None:
+    """Write the saved sources as OPML, to FILE or to standard output."""
+    from echochamber.services import subscriptions
+    from echochamber.services.files import replacing
+
+    opml = subscriptions.export_opml(library)
+    if file is None:
+        click.echo(opml)
+        return
+    with replacing(file) as draft:
+        draft.write_bytes(opml)
+    say(f"Wrote {file}.")

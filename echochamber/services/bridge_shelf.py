@@ -1,0 +1,110 @@
+"""Same topic, other side."""
+
+import numpy as np
+
+from echochamber.lens.model import unit_rows
+from echochamber.ranking.bridge import Posts, rank_bridges
+from echochamber.ranking.interests import find_interests
+from echochamber.ranking.reasons import bridge_reason
+from echochamber.ranking.sides import Side, Sides
+from echochamber.ranking.stories import same_story
+from echochamber.ranking.variety import top
+from echochamber.services.filters import EVERYTHING, PostFilter
+from echochamber.services.freshness import appeal
+from echochamber.services.picks import Pick, make_picks, percentiles_by_rank
+from echochamber.services.sides import described_at, sides_at, sides_of, wing_names
+from echochamber.services.viewpoint import Viewpoint
+from echochamber.store import posts
+from echochamber.store.posts import Post
+
+_SHORTLIST = 300
+_LOOK_FURTHER = 4
+_SIDE_PULL = 0.15
+_STORY_SHORTLIST = 60
+
+
+def bridge_shelf(view: Viewpoint, limit: int, wanted: PostFilter = EVERYTHING) -> list[Pick]:
+    """Only posts on the reader's topics, so it may be short."""
+    catalog, history, allowed = view.catalog, view.history, view.offerable(wanted)
+    if not (len(history) and allowed.any()):
+        return []
+    heard = sides_of(view, history)
+    rows = _shortlist(view, heard, allowed, max(_SHORTLIST, 3 * limit))
+    read = Posts(view.history_subjects, heard, catalog.codes_of(history.outlets))
+    unread = Posts(view.subjects_at(rows), sides_at(view, rows), catalog.outlets[rows])
+    ranked = rank_bridges(read, unread, limit, view.preferences.challenge, appeal(view, rows))
+    bridges = [bridge for bridge in ranked if bridge.on_topic]
+
+    chosen = np.array([bridge.candidate for bridge in bridges], int)
+    names = wing_names(view)
+    titles = posts.headings(view.connection, [history.visits[b.read].post_id or 0 for b in bridges])
+    reasons = [
+        bridge_reason(
+            bridge,
+            titles.get(history.visits[bridge.read].post_id or 0)
+            or history.visits[bridge.read].title
+            or "",
+            view.words(bridge.shared_words),
+            side,
+            names,
+            outlets=(history.outlets[bridge.read], outlet),
+        )
+        for bridge, side, outlet in zip(
+            bridges,
+            unread.sides[chosen].describe(names),
+            catalog.outlets_of(rows[chosen]),
+            strict=True,
+        )
+    ]
+    scores = [bridge.score for bridge in bridges]
+    return make_picks(
+        view, rows[chosen], scores, percentiles_by_rank(len(chosen), allowed), reasons
+    )
+
+
+def nearest_rows(view: Viewpoint, row: int, allowed: np.ndarray, count: int) -> np.ndarray:
+    """The allowed posts closest in topic to one post, which is itself left out."""
+    allowed[row] = False
+    topic = view.catalog.topic_vectors(np.array([row]))
+    return top(view.catalog.topic_likeness(topic)[0], count, allowed)
+
+
+def other_coverage(view: Viewpoint, post_id: int) -> list[tuple[Post, Side]]:
+    """Other outlets' versions of a post's story."""
+    catalog = view.catalog
+    found = []
+    for row in catalog.present_rows([post_id]):
+        others = view.readable & ((catalog.outlets != catalog.outlets[row]) | (catalog.outlets < 0))
+        rows = nearest_rows(view, row, others, _STORY_SHORTLIST)
+        overlap = view.subjects_at(np.append(rows, row)).overlap_with(len(rows))[:-1]
+        rows = rows[same_story(overlap, catalog.published[rows] - catalog.published[row])]
+        stored, sides = view.posts_at(rows), described_at(view, rows)
+        found += [
+            (stored[row], side) for row, side in zip(rows, sides, strict=True) if row in stored
+        ]
+    return found
+
+
+def _shortlist(view: Viewpoint, heard: Sides, allowed: np.ndarray, size: int) -> np.ndarray:
+    """Each interest's nearest posts on the lens's axes, tilted to the side least heard on it."""
+    if np.count_nonzero(allowed) <= size:
+        return np.flatnonzero(allowed)
+    topics = view.history.topic_vectors
+    interests = find_interests(topics)
+    if not interests:
+        return np.empty(0, int)
+    centres = unit_rows(np.array([topics[members].mean(axis=0) for members in interests]))
+    reads = sum(map(len, interests))
+    places = [size * len(members) // reads + 5 for members in interests]
+    likeness = view.catalog.topic_likeness(centres)
+    near = [top(row, _LOOK_FURTHER * n, allowed) for row, n in zip(likeness, places, strict=True)]
+    starts = np.cumsum([len(rows) for rows in near])[:-1]
+    sides = np.split(sides_at(view, np.concatenate(near)).values, starts)
+    evidence = heard.values * heard.confidence
+    chosen = []
+    for number, members in enumerate(interests):
+        lean = np.tanh(5 * (evidence[members].mean() + evidence.mean() / 2))
+        pull = _SIDE_PULL * view.preferences.challenge * lean * sides[number]
+        merit = (likeness[number, near[number]] - pull) * appeal(view, near[number]) ** 0.25
+        chosen.append(near[number][top(merit, places[number])])
+    return np.unique(np.concatenate(chosen))

@@ -1,0 +1,212 @@
+"""Keeping each lens's catalog on disk and level with the database."""
+
+import hashlib
+import logging
+import shutil
+import threading
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from filelock import FileLock
+
+from echochamber.errors import NotReadyError
+from echochamber.lens.archive import lens_from_bytes
+from echochamber.lens.model import Lens
+from echochamber.lens.topics import nearest_topic
+from echochamber.panels.leaning import read_leaning
+from echochamber.ranking.farthest import coarsen
+from echochamber.services.catalog import Catalog, columns
+from echochamber.services.corpora import load_corpus
+from echochamber.services.weights import Weights
+from echochamber.store import changes, lenses, posts, selections
+from echochamber.store.column_files import Arrays, ColumnFiles, DamagedCacheError
+from echochamber.store.database import Database, in_parts
+from echochamber.store.lenses import StoredLens
+from echochamber.store.words import Vocabulary
+
+log = logging.getLogger(__name__)
+
+_LAYOUT = 1
+"""Raise it when the columns or the shipped leaning weights change, so that caches rebuild."""
+_POSTS_AT_A_TIME = 5000
+_PRIVATE_COLUMNS = ("outlets", "sources", "languages", "live", "discussion")
+"""Copied, since a later edit could write a code that this snapshot has no name for."""
+
+
+@dataclass(frozen=True)
+class _Open:
+    folder: Path
+    change: int
+    catalog: Catalog
+
+
+class CatalogCache:
+    def __init__(
+        self, folder: Path, database: Database, vocabulary: Vocabulary, weights: Weights
+    ) -> None:
+        self._folder = folder
+        self._database = database
+        self._vocabulary = vocabulary
+        self._weights = weights
+        self._open: dict[str, _Open] = {}
+        self._lock = threading.Lock()
+
+    def get(self, name: str | None = None) -> Catalog:
+        """The lens of that name, or else the default one, with every post placed."""
+        with self._database.read() as connection:
+            stored = _choose(connection, name)
+            folder = self._folder_of(connection, stored)
+            wanted = changes.latest(connection)
+            if (ready := self._ready(stored.name, folder, wanted)) is not None:
+                return ready
+            known = self._open.get(stored.name)
+            is_new = known is None or known.folder != folder
+            if known and known.catalog.stored.version == stored.version:
+                lens = known.catalog.lens
+            else:
+                lens = lens_from_bytes(lenses.data(connection, stored.version))
+        with self._lock:
+            if (ready := self._ready(stored.name, folder, wanted)) is not None:
+                return ready
+            opened = self._open[stored.name] = self._level(folder, stored, lens, verify=is_new)
+        if is_new:
+            self.discard(stored.name, before=folder.name)
+        return opened.catalog
+
+    def prepare(self, stored: StoredLens, lens: Lens, progress: Callable[[float], None]) -> None:
+        """Place every post under a lens that is not saved yet, so that nobody waits once it is."""
+        with self._database.read() as connection:
+            folder = self._folder_of(connection, stored)
+        self._level(folder, stored, lens, verify=False, progress=progress)
+
+    def discard(self, name: str, before: str = "~") -> None:
+        """Delete a lens's caches, or just those older than one."""
+        for folder in self._folder.glob(f"{_prefix(name)}-*"):
+            if folder.is_dir() and folder.name < before:
+                with FileLock(f"{folder}.lock"):
+                    shutil.rmtree(folder, ignore_errors=True)
+                Path(f"{folder}.lock").unlink(missing_ok=True)
+
+    def _ready(self, name: str, folder: Path, change: int) -> Catalog | None:
+        known = self._open.get(name)
+        return (
+            known.catalog if known and known.folder == folder and known.change >= change else None
+        )
+
+    def _folder_of(self, connection: sa.Connection, stored: StoredLens) -> Path:
+        weights = self._weights.version(connection, "leaning") or "0"
+        return self._folder / f"{_prefix(stored.name)}-{stored.version}-{weights}-{_LAYOUT}"
+
+    def _level(
+        self,
+        folder: Path,
+        stored: StoredLens,
+        lens: Lens,
+        *,
+        verify: bool,
+        progress: Callable[[float], None] = lambda _: None,
+    ) -> _Open:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # The view of the database begins under the lock, so it is never older than the files.
+        with FileLock(f"{folder}.lock"), self._database.read() as connection:
+            files = _open_files(connection, folder, lens, verify)
+            if files.notes.get("change") != changes.latest(connection):
+                self._catch_up(connection, files, lens, progress)
+            arrays: dict[str, Any] = files.arrays()
+            arrays |= {name: arrays[name].copy() for name in _PRIVATE_COLUMNS}
+        names = files.notes["outlets"], files.notes["languages"], files.notes["coarse_error"]
+        return _Open(folder, files.notes["change"], Catalog(stored, lens, *names, **arrays))
+
+    def _catch_up(
+        self,
+        connection: sa.Connection,
+        files: ColumnFiles,
+        lens: Lens,
+        progress: Callable[[float], None],
+    ) -> None:
+        notes = files.notes
+        for name, start in (("change", 0), ("outlets", []), ("languages", []), ("coarse_error", 0)):
+            notes.setdefault(name, start)
+        held = files.arrays()["ids"]
+        changed = selections.changed_since(connection, notes["change"])
+        for number, part in enumerate(in_parts(changed, _POSTS_AT_A_TIME)):
+            progress(number * _POSTS_AT_A_TIME / len(changed))
+            values = self._place(connection, lens, part, notes)
+            edited = bisect_right(part, held[-1] if len(held) else 0)
+            rows = np.searchsorted(held, part[:edited])
+            files.overwrite(rows, {name: column[:edited] for name, column in values.items()})
+            files.append({name: column[edited:] for name, column in values.items()})
+        if len(held) and (deleted := changes.deleted_since(connection, notes["change"])):
+            rows = np.flatnonzero(np.isin(held, deleted))
+            files.overwrite(rows, {"live": np.zeros(len(rows), bool)})
+        notes["change"] = changes.latest(connection)
+        files.commit()
+
+    def _place(
+        self, connection: sa.Connection, lens: Lens, post_ids: Sequence[int], notes: dict[str, Any]
+    ) -> Arrays:
+        facts = posts.facts(connection, post_ids)
+        corpus = load_corpus(connection, self._vocabulary, post_ids, facts["outlet"])
+        placement = lens.place(corpus)
+        coarse, error = coarsen(placement.positions)
+        notes["coarse_error"] = max(notes["coarse_error"], error)
+        return {
+            "ids": np.array(post_ids),
+            "positions": placement.positions,
+            "coarse": coarse,
+            "lengths": placement.lengths,
+            "known_words": placement.known_words,
+            "topics": nearest_topic(placement.positions, lens.topic_centres),
+            "readings": read_leaning(corpus.counts, self._weights.read(connection, "leaning")),
+            "leanings": np.array(facts["leaning"], float),
+            "outlets": _encode(facts["outlet"], notes["outlets"]),
+            "sources": np.array(facts["source_id"]),
+            "languages": _encode(facts["language"], notes["languages"]),
+            "published": np.array(facts["published_at"], float),
+            "added": np.array(facts["added_at"]),
+            "comments": np.array(facts["comment_count"]),
+            "live": np.ones(len(post_ids), bool),
+            "nsfw": np.array(facts["nsfw"]),
+            "discussion": np.array(facts["is_discussion"]),
+            "has_body": np.array(facts["has_body"]),
+        }
+
+
+def _choose(connection: sa.Connection, name: str | None) -> StoredLens:
+    every = lenses.every(connection)
+    if every:
+        return every.get(name or "") or next(iter(every.values()))
+    if posts.count(connection):
+        raise NotReadyError("There is no lens yet. Run `flask fit-axes`.")
+    raise NotReadyError("The library is empty. Run `flask demo`, `flask import` or `flask pull`.")
+
+
+def _open_files(connection: sa.Connection, folder: Path, lens: Lens, verify: bool) -> ColumnFiles:
+    try:
+        files = ColumnFiles(folder, columns(lens.axes))
+        if not changes.happened(connection, files.notes.get("change", 0)):
+            raise DamagedCacheError("it is newer than the database")
+        files.verify() if verify else files.arrays()
+    except DamagedCacheError as error:
+        log.warning("The positions cache is being rebuilt, because %s.", error)
+        shutil.rmtree(folder)
+        return ColumnFiles(folder, columns(lens.axes))
+    return files
+
+
+def _encode(values: Sequence[str | None], names: list[str]) -> np.ndarray:
+    """Each value's place in `names`, whatever its case, or -1 for None. New ones are added."""
+    codes = {name.lower(): code for code, name in enumerate(names)}
+    for value in dict.fromkeys(filter(None, values)):
+        if codes.setdefault(value.lower(), len(names)) == len(names):
+            names.append(value)
+    return np.array([codes[value.lower()] if value else -1 for value in values])
+
+
+def _prefix(lens_name: str) -> str:
+    return hashlib.sha256(lens_name.encode()).hexdigest()[:8]

@@ -1,0 +1,29 @@
+"""Stored posts as a corpus."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from echochamber.lens.corpus import Corpus
+from echochamber.sources.records import PostRecord
+from echochamber.store import posts
+from echochamber.store.words import Vocabulary, packed_words
+
+
+def counted_text(record: PostRecord) -> str:
+    """All of a post that its words are counted from, headline first."""
+    parts = (record.title, record.text, *(comment.text for comment in record.comments or ()))
+    return "\n".join(filter(None, parts))
+
+
+def load_corpus(
+    connection: sa.Connection,
+    vocabulary: Vocabulary,
+    post_ids: Sequence[int],
+    outlets: Sequence[str | None],
+) -> Corpus:
+    def text_of(row: int) -> str:
+        return counted_text(posts.records(connection, [post_ids[row]])[post_ids[row]])
+
+    packed = packed_words(connection, post_ids)
+    return Corpus(*packed.counts(connection, vocabulary), outlets, packed.lines, text_of)

@@ -1,0 +1,129 @@
+"""Posts that are handed to us: files, REST batches and the sample."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from echochamber.errors import InputError, NotFoundError
+from echochamber.services.intake import SAMPLE_SOURCE, Intake, Tally
+from echochamber.services.library import Library, Progress, quietly
+from echochamber.sources.fields import parse_record
+from echochamber.sources.files import read_posts
+from echochamber.sources.records import LooseComment, PostRecord, Problem
+from echochamber.store import changes, post_writes, posts, sources
+
+API_SOURCE = "api"
+
+_BATCH_RECORDS = 1000
+_BATCH_CHARACTERS = 3_000_000
+
+
+def import_file(
+    library: Library, path: Path, columns: Mapping[str, str], progress: Progress = quietly
+) -> Tally:
+    """A file is its own source, so importing it again updates its posts."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    with file:
+        return _import(Intake(library, file_spec(path), path.name), file, columns, progress)
+
+
+def import_upload(library: Library, name: str, data: bytes, progress: Progress = quietly) -> Tally:
+    """Known by its content, since two uploads with one name may be different files."""
+    spec = f"upload:{hashlib.sha256(data).hexdigest()[:16]}"
+    return _import(Intake(library, spec, name), io.BytesIO(data), {}, progress)
+
+
+def file_spec(path: Path) -> str:
+    return f"file:{path.resolve()}".encode(errors="replace").decode()
+
+
+def add_records(library: Library, items: Sequence[Any]) -> tuple[Tally, list[dict[str, Any]]]:
+    """Add or update posts. Each item's result has its post's `id`, or an `error`."""
+    intake = Intake(library, API_SOURCE)
+    results: list[dict[str, Any]] = []
+    records: list[PostRecord] = []
+    for number, item in enumerate(items):
+        try:
+            records.append(parse_record(item))
+            results.append({"external_id": records[-1].external_id})
+        except InputError as error:
+            intake.tally.note(Problem(f"item {number}", str(error)))
+            results.append({"error": str(error)})
+    if items and not records:
+        raise InputError(f"No record could be used: {intake.tally.problems[0]}")
+    kept = (result for result in results if "error" not in result)
+    for result, post_id in zip(kept, intake.add(records), strict=True):
+        result["id"] = post_id
+    return intake.tally, results
+
+
+def delete_post(library: Library, post_id: int) -> None:
+    """Readers keep their visits to it, by its title."""
+    with library.database.write() as connection:
+        changes.lock_library(connection)
+        post = posts.by_id(connection, [post_id]).get(post_id)
+        if post is None:
+            raise NotFoundError(f"There is no post {post_id}.")
+        post_writes.detach_visits(connection, post_id, post.heading)
+        post_writes.forget_origins(connection, [post_id])
+        post_writes.delete_posts(connection, [post_id])
+
+
+def load_sample(library: Library) -> Tally | None:
+    """None if the library has real posts, which the sample never mixes with."""
+    from echochamber.sources.sample import sample_posts
+
+    with library.database.read() as connection:
+        if posts.count(connection) and not sources.by_spec(connection, SAMPLE_SOURCE):
+            return None
+    intake = Intake(library, SAMPLE_SOURCE, "The sample")
+    intake.add(sample_posts())
+    return intake.tally
+
+
+def holds_sample(library: Library) -> bool:
+    with library.database.read() as connection:
+        return sources.by_spec(connection, SAMPLE_SOURCE) is not None
+
+
+def _import(
+    intake: Intake, file: BinaryIO, columns: Mapping[str, str], progress: Progress
+) -> Tally:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    items = read_posts(file, intake.tally.source, columns)
+    for records in _batches(items, intake):
+        intake.add(records)
+        progress(file.tell() / size, str(intake.tally))
+    intake.attach_held_comments()
+    if not (intake.tally.stored or intake.tally.comments_waiting or intake.tally.comments_attached):
+        intake.tally.error = "It holds no post that could be used."
+    return intake.tally
+
+
+def _batches(
+    items: Iterable[PostRecord | LooseComment | Problem], intake: Intake
+) -> Iterator[list[PostRecord]]:
+    """The posts, a few megabytes at a time. Comments and problems go straight to the intake."""
+    records: list[PostRecord] = []
+    comments: list[LooseComment] = []
+    characters = 0
+    for item in items:
+        if isinstance(item, Problem):
+            intake.tally.note(item)
+        elif isinstance(item, LooseComment):
+            comments.append(item)
+        else:
+            records.append(item)
+            characters += len(item.text) + sum(len(reply.text) for reply in item.comments or ())
+        if max(len(records), len(comments)) >= _BATCH_RECORDS or characters >= _BATCH_CHARACTERS:
+            intake.hold(comments)
+            yield records
+            records, comments, characters = [], [], 0
+    intake.hold(comments)
+    yield records

@@ -1,0 +1,140 @@
+"""The map: a bounded number of dots, the density of the rest, and the reader's trail."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from echochamber.ranking.distance import centroid
+from echochamber.services import colourings
+from echochamber.services.axes import Axis
+from echochamber.services.far_shelf import Yardstick, eligible
+from echochamber.services.reads import Reads
+from echochamber.services.topic_layout import Layout, find_layout
+from echochamber.services.viewpoint import Viewpoint
+from echochamber.store import posts
+from echochamber.text.phrasing import shorten
+
+DOTS = 2000
+_DENSITY_SAMPLE = 40_000
+_DENSITY_CELLS = 48
+_TRAIL = 25
+_LONGEST_TITLE = 120
+_DIGITS = 4
+
+Locate = Callable[[Reads], np.ndarray]
+
+
+def readers_map(view: Viewpoint, include: Sequence[int] = ()) -> dict[str, Any]:
+    """As their preferences have it. The axes stand in while the Topics view is being laid out."""
+    wants_topics = view.preferences.map_view == "topics"
+    layout = find_layout(view) if wants_topics else None
+    # Before any visit, every post has the same score.
+    colour = view.preferences.colour
+    colour = "topic" if colour == "score" and not len(view.history) else colour
+    drawn = draw_map(view, layout=layout, colours=[colour], include=include)
+    return drawn | {"pending": wants_topics and layout is None}
+
+
+def draw_map(
+    view: Viewpoint,
+    *,
+    layout: Layout | None = None,
+    colours: Sequence[str] = (),
+    include: Sequence[int] = (),
+    dots: int = DOTS,
+) -> dict[str, Any]:
+    """On the reader's two axes, or with a `layout` on that. Posts in `include` always get a dot."""
+    catalog, history, shown = view.catalog, view.history, view.readable
+
+    def locate(reads: Reads) -> np.ndarray:
+        if layout:
+            return layout.place(reads.positions)
+        return np.column_stack([axis.of(reads) for axis in view.axes_on_show])
+
+    asked = np.append(catalog.present_rows(include), history.rows[history.rows >= 0])
+    asked = asked[view.preferences.show_nsfw | ~catalog.nsfw[asked]]
+    farthest, scores_of = _scorer(view)
+    rows = np.unique(np.concatenate([catalog.sample(shown, dots), asked, farthest]))
+    points = locate(Reads(catalog, rows))
+    titles = posts.headings(view.connection, catalog.ids[rows].tolist())
+    total = int(np.count_nonzero(shown))
+    trail = locate(history) if len(history) else np.empty((0, 2))
+    return {
+        "lens": catalog.stored.name,
+        "view": "topics" if layout else "axes",
+        "axes": [] if layout else list(map(_describe, view.axes_on_show)),
+        "total": total,
+        "dots": {
+            "id": catalog.ids[rows].tolist(),
+            **_columns(points),
+            "title": [
+                shorten(titles.get(key, ""), _LONGEST_TITLE) for key in catalog.ids[rows].tolist()
+            ],
+            "comments": catalog.comments[rows].tolist(),
+            "score": scores_of(rows),
+            "visited": np.isin(rows, view.visited_rows).tolist(),
+        },
+        "colourings": [colourings.colour(view, rows, name) for name in colours if name != "score"],
+        "density": _density(view, locate) if total > dots and not layout else None,
+        "topics": _labels(catalog.lens.topic_labels, catalog.topics[rows], points),
+        "trail": _columns(trail[-_TRAIL:]),
+        "centroid": centroid(trail).tolist() if len(trail) else None,
+    }
+
+
+def _scorer(view: Viewpoint) -> tuple[np.ndarray, Callable[[np.ndarray], list[float | None]]]:
+    """The farthest few posts, and how to score any. Only eligible posts have a score."""
+    allowed = eligible(view)
+    if not (len(view.history) and allowed.any()):
+        return np.empty(0, int), lambda rows: [None] * len(rows)
+    yardstick = Yardstick(view)
+    farthest = yardstick.farthest(allowed, 10)
+    largest = yardstick.measure(farthest[:1])[0] or 1
+
+    def scores_of(rows: np.ndarray) -> list[float | None]:
+        scores = (yardstick.measure(rows) / largest).round(_DIGITS).tolist()
+        return [
+            score if scored else None for score, scored in zip(scores, allowed[rows], strict=True)
+        ]
+
+    return farthest, scores_of
+
+
+def _describe(axis: Axis) -> dict[str, Any]:
+    return {"name": axis.name, "low": axis.low, "high": axis.high, "custom": axis.is_custom}
+
+
+def _columns(points: np.ndarray) -> dict[str, list[float]]:
+    # Relative frequencies are tiny, so digits are counted from the largest value.
+    scale = np.abs(points).max(initial=0) or 1
+    x, y = points.astype(float).round(_DIGITS - min(0, int(np.log10(scale)))).T.tolist()
+    return {"x": x, "y": y}
+
+
+def _density(view: Viewpoint, locate: Locate) -> dict[str, Any]:
+    def compute() -> dict[str, Any]:
+        from scipy.ndimage import gaussian_filter
+
+        points = locate(Reads(view.catalog, view.catalog.sample(view.readable, _DENSITY_SAMPLE)))
+        counts, *edges = np.histogram2d(points[:, 0], points[:, 1], _DENSITY_CELLS)
+        heights = np.sqrt(gaussian_filter(np.pad(counts, 3), 1.3, mode="constant").T)
+        middles = np.arange(-3, _DENSITY_CELLS + 3) + 0.5
+        centres = np.column_stack([side[0] + middles * (side[1] - side[0]) for side in edges])
+        return _columns(centres) | {"z": (heights / heights.max()).round(2).tolist()}
+
+    chosen = view.preferences
+    key = ("density", chosen.x_axis, chosen.y_axis, chosen.show_nsfw, *chosen.languages)
+    return view.catalog.remember(key, compute)
+
+
+def _labels(names: Sequence[str], topics: np.ndarray, points: np.ndarray) -> list[dict[str, Any]]:
+    """Tight clusters first: where labels collide, theirs says the most."""
+    labels = []
+    for topic in np.unique(topics):
+        members = points[topics == topic]
+        middle = np.median(members, axis=0)
+        spread = np.median(np.abs(members - middle) / (points.std(axis=0) + 1e-12))
+        x, y = middle.tolist()
+        labels.append((spread / len(members) ** 0.25, {"label": names[topic], "x": x, "y": y}))
+    return [label for _, label in sorted(labels, key=lambda pair: pair[0])]

@@ -1,0 +1,80 @@
+"""Each post's side for one reader, from the most trusted thing that is known."""
+
+import numpy as np
+
+from echochamber.ranking.sides import POLITICAL_WINGS, Basis, Side, Sides
+from echochamber.ranking.variety import NO_OUTLET
+from echochamber.services.catalog import Catalog
+from echochamber.services.reads import Reads
+from echochamber.services.viewpoint import Viewpoint
+from echochamber.store import sources
+from echochamber.text.phrasing import name_words
+
+
+def sides_at(view: Viewpoint, rows: np.ndarray) -> Sides:
+    return sides_of(view, Reads(view.catalog, rows))
+
+
+def sides_of(view: Viewpoint, reads: Reads) -> Sides:
+    if view.preferences.divide:
+        divide = view.axis(view.preferences.divide)
+        return Sides.unknown(len(reads)).overridden(divide.sides(divide.of(reads)), Basis.AXIS)
+    catalog, rows = view.catalog, _with_stand_ins(reads)
+    present = rows >= 0
+    readings = _or_nan(catalog.readings, rows)
+    outlets = np.full(len(rows), NO_OUTLET)
+    outlets[present] = catalog.pooled_outlets[rows[present]]
+    sides = catalog.outlet_pool.estimate(readings, outlets)
+    if by_source := sources.leanings(view.connection):
+        given = [
+            by_source.get(source, np.nan) for source in _or_nan(catalog.sources, rows).tolist()
+        ]
+        sides = sides.overridden(np.array(given), Basis.GIVEN)
+    sides = sides.overridden(_or_nan(catalog.leanings, rows), Basis.GIVEN)
+    if corrected := {name.lower(): side for name, side in view.preferences.outlet_sides.items()}:
+        chosen = [corrected.get((outlet or "").lower(), np.nan) for outlet in reads.outlets]
+        sides = sides.overridden(np.array(chosen), Basis.READER)
+    return sides
+
+
+def wing_names(view: Viewpoint) -> tuple[str, ...]:
+    """What the low end, the middle, the high end and the unknown are called."""
+    if not view.preferences.divide:
+        return POLITICAL_WINGS
+    divide = view.axis(view.preferences.divide)
+    low, high = name_words(divide.low), name_words(divide.high)
+    return (low or f"not {high}", "between", high or f"not {low}", "unknown")
+
+
+def described_at(view: Viewpoint, rows: np.ndarray) -> list[Side]:
+    return sides_at(view, rows).describe(wing_names(view))
+
+
+def _or_nan(column: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    values = np.full((len(rows), *column.shape[1:]), np.nan)
+    values[rows >= 0] = column[rows[rows >= 0]]
+    return values
+
+
+def _with_stand_ins(reads: Reads) -> np.ndarray:
+    """A page known only by its title takes the side of a stored post from its outlet."""
+    private = np.flatnonzero(reads.rows < 0)
+    rows = reads.rows.copy()
+    if len(private):
+        catalog = reads.catalog
+        typical = catalog.remember("typical rows", lambda: _typical_rows(catalog))
+        rows[private] = typical[catalog.codes_of([reads.outlets[place] for place in private])]
+    return rows
+
+
+def _typical_rows(catalog: Catalog) -> np.ndarray:
+    """For each outlet, its newest post that has a side, if most do; else its newest without."""
+    pooled = np.flatnonzero(catalog.pooled_outlets != NO_OUTLET)
+    outlets = catalog.outlets[pooled]
+    sided = ~(np.isnan(catalog.readings[pooled, 0]) & np.isnan(catalog.leanings[pooled]))
+    mostly_sided = np.bincount(outlets, 2 * sided - 1) > 0
+    usual = sided == mostly_sided[outlets]
+    # The spare last place is where NO_OUTLET points.
+    typical = np.full(len(catalog.outlet_names) + 1, -1)
+    typical[outlets[usual]] = pooled[usual]
+    return typical

@@ -1,0 +1,74 @@
+"""The Topics view: a t-SNE layout of a sample of posts, on which any other post can be placed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from echochamber.panels.bundle import Bundle
+from echochamber.services.catalog import Catalog
+from echochamber.services.library import Library
+from echochamber.services.viewpoint import Viewpoint
+from echochamber.store import jobs, state
+
+SAMPLE = 2000
+_REDO_AFTER_GROWTH = 1.5
+
+
+@dataclass(frozen=True)
+class Layout:
+    positions: np.ndarray
+    """Of the sample, under the lens."""
+    points: np.ndarray
+
+    def place(self, positions: np.ndarray) -> np.ndarray:
+        """Beside the nearest post in the sample: an average could land between two islands."""
+        gaps = np.square(self.positions).sum(axis=1) - 2 * positions @ self.positions.T
+        nearest = gaps.argmin(axis=1)
+        offsets = (positions - self.positions[nearest])[:, :2]
+        return self.points[nearest] + 0.08 * self.points.std() * offsets
+
+
+def find_layout(view: Viewpoint) -> Layout | None:
+    """None until a background job, which this asks for, has made it."""
+    catalog, name = view.catalog, view.catalog.stored.name
+    version = state.blob_version(view.connection, _blob(name))
+    layout = None
+    if version:
+        bundle = catalog.remember(
+            ("layout", version),
+            lambda: Bundle.from_bytes(state.blob(view.connection, _blob(name)) or b""),
+        )
+        if bundle.facts["lens"] == catalog.stored.version:
+            layout = Layout(**bundle.arrays)
+            if len(catalog) < _REDO_AFTER_GROWTH * max(1, bundle.facts["posts"]):
+                return layout
+    with view.library.database.write() as connection:
+        jobs.enqueue(
+            connection, "layout", f"Laying out the topics of “{name}”", name, {"lens": name}
+        )
+    return layout
+
+
+def make_layout(library: Library, lens: str) -> None:
+    catalog = library.catalogs.get(lens)
+    layout = lay_out(catalog)
+    facts = {"lens": catalog.stored.version, "posts": len(catalog)}
+    with library.database.write() as connection:
+        state.set_blob(connection, _blob(lens), Bundle(vars(layout), facts).to_bytes())
+
+
+def lay_out(catalog: Catalog) -> Layout:
+    from sklearn.manifold import TSNE
+
+    positions = catalog.positions[catalog.sample(catalog.readable((), False), SAMPLE)]
+    if len(np.unique(positions, axis=0)) < 5:
+        positions = np.vstack([positions, catalog.lens.topic_centres])
+        return Layout(positions, positions[:, [0, -1]])
+    perplexity = min(30, len(positions) / 8 + 1)
+    start = "pca" if catalog.lens.axes > 1 else "random"
+    model = TSNE(perplexity=perplexity, init=start, max_iter=600, random_state=0)
+    return Layout(positions, model.fit_transform(positions))
+
+
+def _blob(lens: str) -> str:
+    return f"layout/{lens}"

@@ -1,0 +1,161 @@
+"""Where one reader stands: what they have read, and what may be offered to them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import sqlalchemy as sa
+from scipy import sparse
+
+from echochamber.ranking.distance import HISTORY_LENGTH, centroid
+from echochamber.ranking.subjects import Subjects
+from echochamber.services.axes import Axis, find_axis
+from echochamber.services.catalog import Catalog
+from echochamber.services.corpora import load_corpus
+from echochamber.services.filters import EVERYTHING, PostFilter
+from echochamber.services.library import Library
+from echochamber.services.readers import Preferences, Reader, is_axis_number
+from echochamber.services.reads import Reads
+from echochamber.store import marks, posts, visits
+from echochamber.store.marks import Kind, Mark
+from echochamber.store.posts import Post
+from echochamber.store.visits import Visit
+from echochamber.text.tokens import tokenize
+
+_TITLES_TRIED = 5 * HISTORY_LENGTH
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """It lives for one request, and works each thing out at most once."""
+
+    library: Library
+    connection: sa.Connection
+    catalog: Catalog
+    reader: Reader
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.reader.preferences
+
+    @cached_property
+    def visits(self) -> list[Visit]:
+        """All of them, oldest first."""
+        return visits.of_session(self.connection, self.reader.id) if self.reader.id else []
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        return marks.of_session(self.connection, self.reader.id) if self.reader.id else []
+
+    def marked(self, kind: Kind) -> list[int]:
+        return [mark.post_id for mark in self.marks if mark.kind == kind]
+
+    def latest_reads(self, count: int) -> Reads:
+        """Oldest first. A post that was read again stands at its last visit."""
+        latest: dict[object, Visit] = {}
+        for visit in reversed(self.visits):
+            latest.setdefault(visit.post_id or visit.url or visit.title, visit)
+            if len(latest) == count:
+                break
+        return Reads.of_visits(self.catalog, list(latest.values())[::-1])
+
+    @cached_property
+    def history(self) -> Reads:
+        """The reads that the centroid and the shelves follow."""
+        reads = self.latest_reads(HISTORY_LENGTH)
+        if reads.have_a_place.all():
+            return reads
+        reads = self.latest_reads(_TITLES_TRIED)
+        return reads.take(np.flatnonzero(reads.have_a_place)[-HISTORY_LENGTH:])
+
+    @cached_property
+    def centroid(self) -> np.ndarray | None:
+        return centroid(self.history.positions) if len(self.history) else None
+
+    @cached_property
+    def visited_rows(self) -> np.ndarray:
+        return self.catalog.present_rows([visit.post_id for visit in self.visits if visit.post_id])
+
+    @cached_property
+    def readable(self) -> np.ndarray:
+        return self.catalog.readable(self.preferences.languages, self.preferences.show_nsfw)
+
+    def unmuted(self) -> np.ndarray:
+        """A fresh mask of the posts that are readable, and not muted or dismissed."""
+        allowed = self.readable.copy()
+        if self.preferences.muted_words or self.preferences.muted_outlets:
+            key = ("muted", tuple(self.preferences.muted_words), *self.preferences.muted_outlets)
+            allowed &= self.catalog.remember(key, self._free_of_muted)
+        allowed[self.catalog.present_rows(self.marked("dismissed"))] = False
+        return allowed
+
+    def offerable(self, wanted: PostFilter = EVERYTHING) -> np.ndarray:
+        allowed = self.unmuted()
+        allowed[self.visited_rows] = False
+        wanted.narrow(self.connection, self.catalog, allowed)
+        return allowed
+
+    def axis(self, name: str) -> Axis:
+        return find_axis(self.library, self.connection, self.catalog, name)
+
+    @cached_property
+    def axes_on_show(self) -> tuple[Axis, Axis]:
+        return self.axis(self.preferences.x_axis), self.axis(self.preferences.y_axis)
+
+    @property
+    def has_custom_axis(self) -> bool:
+        return not all(map(is_axis_number, (self.preferences.x_axis, self.preferences.y_axis)))
+
+    def posts_at(self, rows: np.ndarray) -> dict[int, Post]:
+        """By row. One that was deleted a moment ago is missing."""
+        ids = self.catalog.ids[rows].tolist()
+        found = posts.by_id(self.connection, ids)
+        return {
+            row: found[key] for row, key in zip(rows.tolist(), ids, strict=True) if key in found
+        }
+
+    def subjects_at(self, rows: np.ndarray) -> Subjects:
+        ids, outlets = self.catalog.ids[rows].tolist(), self.catalog.outlets_of(rows)
+        return self.catalog.lens.subjects(
+            load_corpus(self.connection, self.library.vocabulary, ids, outlets)
+        )
+
+    def subjects_of(self, reads: Reads) -> Subjects:
+        is_stored = reads.rows >= 0
+        stored = self.subjects_at(reads.rows[is_stored])
+        if is_stored.all():
+            return stored
+        titles = self.catalog.lens.subjects(reads.titles)
+        both = Subjects(
+            sparse.vstack([stored.words, titles.words], "csr"),
+            np.vstack([stored.topics, titles.topics]),
+        )
+        return both[np.argsort(np.argsort(~is_stored, kind="stable"))]
+
+    @cached_property
+    def history_subjects(self) -> Subjects:
+        return self.subjects_of(self.history)
+
+    def words(self, columns: Sequence[int]) -> Iterator[str]:
+        return map(self.catalog.lens.words.__getitem__, columns)
+
+    def _free_of_muted(self) -> np.ndarray:
+        """An entry of several words mutes the posts that use them all."""
+        muted = self.catalog.from_outlets(self.preferences.muted_outlets)
+        for entry in self.preferences.muted_words:
+            word_ids = self.library.vocabulary.ids(self.connection, sorted(set(tokenize(entry))))
+            uses = self.library.word_index.uses(self.connection, word_ids)
+            ids, words_used = np.unique(
+                np.concatenate([u.post_ids for u in uses]), return_counts=True
+            )
+            muted[self.catalog.present_rows(ids[words_used == len(uses)])] = True
+        return ~muted
+
+
+@contextmanager
+def viewpoint(library: Library, reader: Reader) -> Iterator[Viewpoint]:
+    catalog = library.catalogs.get(reader.preferences.lens)
+    with library.database.read() as connection:
+        yield Viewpoint(library, connection, catalog, reader)

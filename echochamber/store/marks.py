@@ -1,0 +1,48 @@
+"""Posts that a session has saved, dismissed or been shown."""
+
+import time
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from echochamber.store.database import upsert
+from echochamber.store.tables import marks
+
+Kind = Literal["saved", "dismissed", "shown"]
+
+
+class Mark(NamedTuple):
+    post_id: int
+    kind: Kind
+    times: int
+    marked_at: float
+
+
+_OF_SESSION = (
+    sa.select(*(marks.c[name] for name in Mark._fields))
+    .where(marks.c.session_id == sa.bindparam("session"))
+    .order_by(marks.c.marked_at.desc(), marks.c.post_id)
+)
+
+
+def of_session(connection: sa.Connection, session_id: int) -> list[Mark]:
+    """Newest first."""
+    return list(map(Mark._make, connection.execute(_OF_SESSION, {"session": session_id}).all()))
+
+
+def put(connection: sa.Connection, session_id: int, kind: Kind, times: Mapping[int, int]) -> None:
+    shared = {"session_id": session_id, "kind": kind, "marked_at": time.time()}
+    rows = [shared | {"post_id": post_id, "times": times[post_id]} for post_id in sorted(times)]
+    upsert(connection, marks, rows)
+
+
+def delete(
+    connection: sa.Connection, session_id: int, kind: Kind, post_id: int | None = None
+) -> None:
+    statement = sa.delete(marks).filter_by(session_id=session_id, kind=kind)
+    connection.execute(statement if post_id is None else statement.filter_by(post_id=post_id))
+
+
+def forget_shown(connection: sa.Connection, before: float) -> None:
+    connection.execute(sa.delete(marks).where(marks.c.kind == "shown", marks.c.marked_at < before))

@@ -1,0 +1,193 @@
+"""Writing and deleting posts. Callers hold `changes.lock_library`."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import sqlalchemy as sa
+
+from echochamber.sources.records import LooseComment, PostRecord
+from echochamber.store import changes
+from echochamber.store.database import in_parts, rows_where_in, upsert
+from echochamber.store.tables import (
+    loose_comments,
+    origins,
+    post_contents,
+    post_words,
+    posts,
+    visits,
+)
+from echochamber.text.comments import Comment
+from echochamber.text.tokens import TOKENISER_VERSION
+
+_OPENING_CHARACTERS = 240
+_COPIED = ("external_id", "title", "url", "link_url", "image_url", "outlet", "author", "question")
+
+
+@dataclass(slots=True)
+class Origin:
+    key: str
+    external_id: str | None
+    post_id: int | None
+    fingerprint: str
+    run: int
+
+
+@dataclass(slots=True)
+class KnownPost:
+    """What is needed to recognise a stored post when it arrives again."""
+
+    id: int
+    source_id: int
+    match_key: str
+    title: str
+    text_digest: str
+    added_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A record with all that is derived from it, ready to be written."""
+
+    record: PostRecord
+    match_key: str
+    text_digest: str
+    fingerprint: str
+    language: str | None
+    counts: bytes
+    lines: bytes
+
+
+_KNOWN = sa.select(*(posts.c[name] for name in KnownPost.__annotations__))
+
+
+def find_origins(connection: sa.Connection, source_id: int, keys: Sequence[str]) -> list[Origin]:
+    query = sa.select(*(origins.c[name] for name in Origin.__annotations__))
+    rows = rows_where_in(
+        connection, query.where(origins.c.source_id == source_id), origins.c.key, keys
+    )
+    return [Origin(*row) for row in rows]
+
+
+def find_known(
+    connection: sa.Connection, ids: Sequence[int], match_keys: Sequence[str] = ()
+) -> dict[int, KnownPost]:
+    rows = rows_where_in(connection, _KNOWN, posts.c.id, ids)
+    rows += rows_where_in(connection, _KNOWN, posts.c.match_key, match_keys)
+    return {row.id: KnownPost(*row) for row in rows}
+
+
+def claimed_by(connection: sa.Connection, source_id: int, ids: Sequence[int]) -> set[int]:
+    # Filtering here keeps SQLite from choosing the index that walks the whole source.
+    query = sa.select(origins.c.post_id, origins.c.source_id)
+    rows = rows_where_in(connection, query, origins.c.post_id, ids)
+    return {row.post_id for row in rows if row.source_id == source_id}
+
+
+def write_origins(connection: sa.Connection, source_id: int, found: Sequence[Origin]) -> None:
+    names = list(Origin.__annotations__)
+    rows = [{name: getattr(origin, name) for name in names} for origin in found]
+    upsert(connection, origins, [row | {"source_id": source_id} for row in rows])
+
+
+def write_posts(connection: sa.Connection, drafts: Sequence[tuple[KnownPost, Draft]]) -> None:
+    if not drafts:
+        return
+    change = changes.record(connection, (known.id for known, _ in drafts))
+    upsert(connection, posts, [_post_row(known, draft, change) for known, draft in drafts])
+    content_rows = [
+        {
+            "post_id": known.id,
+            "metadata": draft.record.metadata,
+            "text": draft.record.text,
+            "html": draft.record.html,
+            "comments": draft.record.comments or [],
+        }
+        for known, draft in drafts
+    ]
+    upsert(connection, post_contents, content_rows)
+    word_rows = [
+        {
+            "post_id": known.id,
+            "tokeniser": TOKENISER_VERSION,
+            "lines": draft.lines,
+            "counts": draft.counts,
+        }
+        for known, draft in drafts
+    ]
+    upsert(connection, post_words, word_rows)
+
+
+def delete_posts(connection: sa.Connection, ids: Sequence[int]) -> None:
+    """Their visits go with them unless detached first. Their origins stay unless forgotten."""
+    for part in in_parts(ids):
+        connection.execute(sa.delete(posts).where(posts.c.id.in_(part)))
+    if ids:
+        changes.record(connection, (), ids)
+
+
+def forget_origins(connection: sa.Connection, ids: Sequence[int]) -> None:
+    """Let the posts return if their source offers them again."""
+    for part in in_parts(ids):
+        connection.execute(sa.delete(origins).where(origins.c.post_id.in_(part)))
+
+
+def detach_visits(connection: sa.Connection, post_id: int, title: str) -> None:
+    """Keep a post's visits as private ones, known by title, address and outlet."""
+    post = connection.execute(sa.select(posts).where(posts.c.id == post_id)).one()
+    kept = {"post_id": None, "title": title, "url": post.url, "outlet": post.outlet}
+    connection.execute(sa.update(visits).where(visits.c.post_id == post_id).values(kept))
+
+
+def hold_comments(connection: sa.Connection, comments: Sequence[LooseComment]) -> None:
+    if comments:
+        connection.execute(sa.insert(loose_comments), list(map(asdict, comments)))
+
+
+def threads_with_held_comments(connection: sa.Connection) -> dict[str, int]:
+    """The Reddit posts that held comments belong to. An id alone would match other sources."""
+    query = (
+        sa.select(origins.c.external_id, origins.c.post_id)
+        .join(posts)
+        .where(
+            origins.c.external_id.in_(sa.select(loose_comments.c.post_external_id)),
+            posts.c.match_key.like("%reddit.com/comments/%"),
+        )
+    )
+    return {row.external_id: row.post_id for row in connection.execute(query)}
+
+
+def held_comments(
+    connection: sa.Connection, external_ids: Sequence[str]
+) -> list[tuple[int, str, Comment]]:
+    query = sa.select(loose_comments).order_by(loose_comments.c.id)
+    rows = rows_where_in(connection, query, loose_comments.c.post_external_id, external_ids)
+    return [(row.id, row.post_external_id, Comment(**row.comment)) for row in rows]
+
+
+def release_comments(connection: sa.Connection, ids: Sequence[int]) -> None:
+    for part in in_parts(ids):
+        connection.execute(sa.delete(loose_comments).where(loose_comments.c.id.in_(part)))
+
+
+def _post_row(known: KnownPost, draft: Draft, change: int) -> dict[str, object]:
+    record = draft.record
+    published_at = record.published_at.timestamp() if record.published_at else None
+    # A date in the future would keep a post the newest for years.
+    believable = published_at is not None and published_at <= time.time() + 86_400
+    return {name: getattr(record, name) for name in _COPIED} | {
+        "id": known.id,
+        "source_id": known.source_id,
+        "change": change,
+        "match_key": draft.match_key,
+        "text_digest": draft.text_digest,
+        "opening": " ".join(record.text[:_OPENING_CHARACTERS].split()),
+        "leaning": record.leaning,
+        "language": draft.language,
+        "published_at": published_at,
+        "added_at": known.added_at,
+        "dated_at": published_at if believable else known.added_at,
+        "is_discussion": record.is_discussion,
+        "nsfw": record.nsfw,
+        "comment_count": len(record.comments or ()),
+    }

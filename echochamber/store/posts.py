@@ -1,0 +1,145 @@
+"""Reading posts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from echochamber.sources.records import PostRecord
+from echochamber.store.database import rows_where_in
+from echochamber.store.tables import origins, post_contents, posts
+from echochamber.text.comments import Comment
+
+_UNTITLED_WORDS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """All that a list shows of a post."""
+
+    id: int
+    source_id: int
+    external_id: str | None
+    title: str
+    opening: str
+    url: str | None
+    link_url: str | None
+    image_url: str | None
+    outlet: str | None
+    author: str | None
+    question: str | None
+    leaning: float | None
+    language: str | None
+    published_at: float | None
+    added_at: float
+    is_discussion: bool
+    nsfw: bool
+    comment_count: int
+
+    @property
+    def heading(self) -> str:
+        return heading(self.title, self.opening)
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    text: str
+    html: str | None
+    comments: list[Comment]
+    metadata: dict[str, Any]
+
+
+_POSTS = sa.select(*(posts.c[field.name] for field in fields(Post)))
+
+
+def heading(title: str, opening: str) -> str:
+    """The title, or for an untitled post its opening words."""
+    if title:
+        return title
+    words = opening.split()
+    return " ".join(words[:_UNTITLED_WORDS]) + ("…" if len(words) > _UNTITLED_WORDS else "")
+
+
+def by_id(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Post]:
+    return {row[0]: Post(*row) for row in rows_where_in(connection, _POSTS, posts.c.id, ids)}
+
+
+def in_order(connection: sa.Connection, ids: Sequence[int]) -> list[Post]:
+    found = by_id(connection, ids)
+    return [found[post_id] for post_id in ids if post_id in found]
+
+
+def headings(connection: sa.Connection, ids: Sequence[int]) -> dict[int, str]:
+    query = sa.select(posts.c.id, posts.c.title, posts.c.opening)
+    rows = rows_where_in(connection, query, posts.c.id, ids)
+    return {post_id: heading(title, opening) for post_id, title, opening in rows}
+
+
+def facts(connection: sa.Connection, ids: Sequence[int]) -> dict[str, Sequence[Any]]:
+    """What ranking needs to know of each post, column by column, in order of id."""
+    names = "id source_id outlet language leaning published_at added_at is_discussion nsfw"
+    has_body = ((posts.c.opening != "") | (posts.c.comment_count > 0)).label("has_body")
+    query = sa.select(*(posts.c[name] for name in names.split()), posts.c.comment_count, has_body)
+    rows = rows_where_in(connection, query.order_by(posts.c.id), posts.c.id, sorted(ids))
+    columns = list(zip(*rows, strict=True)) or [()] * len(query.selected_columns)
+    return dict(zip(query.selected_columns.keys(), columns, strict=True))
+
+
+def contents(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Content]:
+    rows = rows_where_in(connection, sa.select(post_contents), post_contents.c.post_id, ids)
+    return {
+        row.post_id: Content(
+            row.text, row.html, [Comment(**comment) for comment in row.comments], row.metadata
+        )
+        for row in rows
+    }
+
+
+def metadata(connection: sa.Connection, ids: Sequence[int]) -> dict[int, dict[str, Any]]:
+    query = sa.select(post_contents.c.post_id, post_contents.c.metadata)
+    rows = rows_where_in(connection, query, post_contents.c.post_id, ids)
+    return {row.post_id: row.metadata for row in rows}
+
+
+def records(connection: sa.Connection, ids: Sequence[int]) -> dict[int, PostRecord]:
+    """Stored posts in the form that they arrived in."""
+    bodies = contents(connection, ids)
+    return {post.id: _record(post, bodies[post.id]) for post in by_id(connection, ids).values()}
+
+
+def with_external_ids(
+    connection: sa.Connection, external_ids: Sequence[str]
+) -> dict[str, list[int]]:
+    query = sa.select(origins.c.external_id, origins.c.post_id).where(origins.c.post_id.isnot(None))
+    found: dict[str, list[int]] = {}
+    for external_id, post_id in rows_where_in(
+        connection,
+        query.distinct().order_by(origins.c.post_id),
+        origins.c.external_id,
+        external_ids,
+    ):
+        found.setdefault(external_id, []).append(post_id)
+    return found
+
+
+def with_match_keys(connection: sa.Connection, keys: Sequence[str]) -> dict[str, int]:
+    query = sa.select(posts.c.match_key, posts.c.id)
+    return {
+        row.match_key: row.id for row in rows_where_in(connection, query, posts.c.match_key, keys)
+    }
+
+
+def count(connection: sa.Connection, changed_since: int = 0) -> int:
+    return connection.scalar(sa.select(sa.func.count()).where(posts.c.change > changed_since)) or 0
+
+
+def _record(post: Post, content: Content) -> PostRecord:
+    values = {
+        field.name: getattr(content if hasattr(content, field.name) else post, field.name)
+        for field in fields(PostRecord)
+    }
+    if post.published_at is not None:
+        values["published_at"] = datetime.fromtimestamp(post.published_at, UTC)
+    return PostRecord(**values)

@@ -1,0 +1,108 @@
+"""Which posts: the ids that pass a filter, in the orders that lists and fits need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from echochamber.store.tables import marks, origins, posts, sources, visits
+
+
+@dataclass(frozen=True)
+class Selection:
+    source_ids: Sequence[int] | None = None
+    outlets: Sequence[str] = ()
+    since: float | None = None
+    until: float | None = None
+    """Dates are of publication, else of arrival. `until` itself is left out."""
+    languages: Sequence[str] = ()
+    """Posts whose language is unknown always pass."""
+    hide_nsfw: bool = False
+    unread_by: int | None = None
+    external_id: str | None = None
+
+    def apply(self, query: sa.Select) -> sa.Select:
+        if self.source_ids is not None:
+            from_sources = sa.select(origins.c.post_id).where(
+                origins.c.source_id.in_(self.source_ids)
+            )
+            query = query.where(posts.c.id.in_(from_sources))
+        if self.external_id is not None:
+            named = sa.select(origins.c.post_id).where(origins.c.external_id == self.external_id)
+            query = query.where(posts.c.id.in_(named))
+        if self.outlets:
+            query = query.where(
+                sa.func.lower(posts.c.outlet).in_([*map(sa.func.lower, self.outlets)])
+            )
+        if self.since is not None:
+            query = query.where(posts.c.dated_at >= self.since)
+        if self.until is not None:
+            query = query.where(posts.c.dated_at < self.until)
+        if self.languages:
+            query = query.where(posts.c.language.in_(self.languages) | posts.c.language.is_(None))
+        if self.hide_nsfw:
+            query = query.where(~posts.c.nsfw)
+        if self.unread_by is not None:
+            read = (visits.c.post_id == posts.c.id) & (visits.c.session_id == self.unread_by)
+            query = query.where(~sa.exists().where(read))
+        return query
+
+
+def ids(
+    connection: sa.Connection, selection: Selection, after: int = 0, limit: int | None = None
+) -> list[int]:
+    """In order of arrival."""
+    query = selection.apply(sa.select(posts.c.id).where(posts.c.id > after))
+    return list(connection.scalars(query.order_by(posts.c.id).limit(limit)))
+
+
+def count(connection: sa.Connection, selection: Selection) -> int:
+    return connection.scalar(selection.apply(sa.select(sa.func.count()).select_from(posts))) or 0
+
+
+def languages(connection: sa.Connection, selection: Selection) -> dict[str, int]:
+    """How many posts each language has, the commonest first."""
+    total = sa.func.count()
+    query = selection.apply(sa.select(posts.c.language, total).where(posts.c.language.isnot(None)))
+    query = query.group_by(posts.c.language).order_by(total.desc(), posts.c.language)
+    return {row[0]: row[1] for row in connection.execute(query)}
+
+
+def newest_in_turn(connection: sa.Connection, selection: Selection, limit: int) -> list[int]:
+    """Each source's newest post, then each one's second newest, and so on."""
+    newest_first = (posts.c.dated_at.desc(), posts.c.id.desc())
+    turn = sa.func.row_number().over(partition_by=posts.c.source_id, order_by=newest_first)
+    query = selection.apply(sa.select(posts.c.id)).order_by(turn, *newest_first)
+    return list(connection.scalars(query.limit(limit)))
+
+
+def changed_since(connection: sa.Connection, change: int) -> list[int]:
+    return sorted(connection.scalars(sa.select(posts.c.id).where(posts.c.change > change)))
+
+
+def titled_with(connection: sa.Connection, text: str) -> list[int]:
+    """Newest first. For what is not a word, such as a year, and so is in no index."""
+    query = sa.select(posts.c.id).where(posts.c.title.contains(text, autoescape=True))
+    return list(connection.scalars(query.order_by(posts.c.id.desc())))
+
+
+def nsfw(connection: sa.Connection) -> list[int]:
+    return list(connection.scalars(sa.select(posts.c.id).where(posts.c.nsfw == sa.true())))
+
+
+def from_sources(connection: sa.Connection, source_ids: Sequence[int]) -> list[int]:
+    query = sa.select(origins.c.post_id).where(origins.c.source_id.in_(source_ids))
+    return list(connection.scalars(query.where(origins.c.post_id.isnot(None)).distinct()))
+
+
+def expired(connection: sa.Connection, before: float, limit: int) -> list[int]:
+    """Old posts that nobody has read or saved, and that came from pulls alone."""
+    pulled = sources.c.succeeded_at.isnot(None) | sources.c.error.isnot(None)
+    handed_in = sa.select(origins.c.post_id).join(sources).where(~pulled)
+    query = sa.select(posts.c.id).where(
+        posts.c.dated_at < before,
+        ~sa.exists().where(visits.c.post_id == posts.c.id),
+        ~sa.exists().where(marks.c.post_id == posts.c.id, marks.c.kind == "saved"),
+        ~handed_in.where(origins.c.post_id == posts.c.id).exists(),
+    )
+    return list(connection.scalars(query.limit(limit)))

@@ -1,0 +1,75 @@
+"""Sources: every place that posts have come from, saved for refreshing or not."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from echochamber.store.database import upsert
+from echochamber.store.tables import origins, sources
+
+
+@dataclass(frozen=True, slots=True)
+class StoredSource:
+    id: int
+    spec: str
+    title: str | None
+    saved: bool
+    full_text: bool
+    leaning: float | None
+    progress: dict[str, Any]
+    """Where the next pull carries on."""
+    succeeded_at: float | None
+    error: str | None
+    failures: int
+    due_at: float
+
+
+def ensure(connection: sa.Connection, spec: str, title: str | None = None) -> StoredSource:
+    upsert(connection, sources, [{"spec": spec, "title": title}], keep_existing=True)
+    return _where(connection, sources.c.spec == spec)[0]
+
+
+def by_spec(connection: sa.Connection, spec: str) -> StoredSource | None:
+    return next(iter(_where(connection, sources.c.spec == spec)), None)
+
+
+def by_id(connection: sa.Connection, source_id: int) -> StoredSource | None:
+    return next(iter(_where(connection, sources.c.id == source_id)), None)
+
+
+def every(connection: sa.Connection) -> list[StoredSource]:
+    return _where(connection, sa.true())
+
+
+def due(connection: sa.Connection, now: float) -> list[StoredSource]:
+    return _where(connection, sources.c.saved & (sources.c.due_at <= now))
+
+
+def postpone(connection: sa.Connection, source: StoredSource, until: float) -> bool:
+    """False if another worker got there first."""
+    unmoved = (sources.c.id == source.id) & (sources.c.due_at == source.due_at)
+    return connection.execute(sa.update(sources).where(unmoved).values(due_at=until)).rowcount == 1
+
+
+def update(connection: sa.Connection, source_id: int, **values: Any) -> None:
+    connection.execute(sa.update(sources).where(sources.c.id == source_id).values(values))
+
+
+def delete(connection: sa.Connection, source_id: int) -> None:
+    connection.execute(sa.delete(sources).where(sources.c.id == source_id))
+
+
+def leanings(connection: sa.Connection) -> dict[int, float]:
+    query = sa.select(sources.c.id, sources.c.leaning).where(sources.c.leaning.isnot(None))
+    return {row.id: row.leaning for row in connection.execute(query)}
+
+
+def post_counts(connection: sa.Connection) -> dict[int, int]:
+    query = sa.select(origins.c.source_id, sa.func.count(origins.c.post_id.distinct()))
+    return {row[0]: row[1] for row in connection.execute(query.group_by(origins.c.source_id))}
+
+
+def _where(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> list[StoredSource]:
+    rows = connection.execute(sa.select(sources).where(condition).order_by(sources.c.id))
+    return [StoredSource(*row) for row in rows]

@@ -1,0 +1,43 @@
+"""Small named values, such as generated keys, and large ones, such as trained weights."""
+
+import secrets
+
+import sqlalchemy as sa
+
+from echochamber.store.database import upsert
+from echochamber.store.tables import blobs, state
+
+
+def value(connection: sa.Connection, name: str) -> str | None:
+    return connection.scalar(sa.select(state.c.value).where(state.c.name == name))
+
+
+def set_value(connection: sa.Connection, name: str, text: str) -> None:
+    upsert(connection, state, [{"name": name, "value": text}])
+
+
+def ensure_secret(connection: sa.Connection, name: str) -> str:
+    row = {"name": name, "value": secrets.token_urlsafe(32)}
+    upsert(connection, state, [row], keep_existing=True)
+    return str(value(connection, name))
+
+
+def take_value(connection: sa.Connection, name: str) -> str | None:
+    """Remove a value and return it. Of two callers, only one gets it."""
+    return connection.scalar(sa.delete(state).where(state.c.name == name).returning(state.c.value))
+
+
+def blob_version(connection: sa.Connection, name: str) -> str | None:
+    return connection.scalar(sa.select(blobs.c.version).where(blobs.c.name == name))
+
+
+def blob(connection: sa.Connection, name: str) -> bytes | None:
+    return connection.scalar(sa.select(blobs.c.data).where(blobs.c.name == name))
+
+
+def set_blob(connection: sa.Connection, name: str, data: bytes) -> None:
+    upsert(connection, blobs, [{"name": name, "version": secrets.token_hex(8), "data": data}])
+
+
+def delete_blob(connection: sa.Connection, name: str) -> None:
+    connection.execute(sa.delete(blobs).where(blobs.c.name == name))

@@ -1,0 +1,199 @@
+"""The schema. Times are seconds since 1970. A change here needs a migration."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+# Only a column declared INTEGER is SQLite's row id.
+Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def _key(name: str = "id") -> sa.Column:
+    return sa.Column(name, Id, primary_key=True, autoincrement=False)
+
+
+def _owner(table: str, *, primary_key: bool = False, nullable: bool = False) -> sa.Column:
+    target = sa.ForeignKey(f"{table}s.id", ondelete="CASCADE")
+    return sa.Column(f"{table}_id", Id, target, primary_key=primary_key, nullable=nullable)
+
+
+def _required(name: str, kind: type[sa.types.TypeEngine], *, index: bool = False) -> sa.Column:
+    return sa.Column(name, kind, nullable=False, index=index)
+
+
+state = sa.Table(
+    "state",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("value", sa.Text),
+)
+
+blobs = sa.Table(
+    "blobs",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("version", sa.Text),
+    _required("data", sa.LargeBinary),
+)
+
+sources = sa.Table(
+    "sources",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("spec", sa.Text, nullable=False, unique=True),
+    sa.Column("title", sa.Text),
+    sa.Column("saved", sa.Boolean, nullable=False, default=False),
+    sa.Column("full_text", sa.Boolean, nullable=False, default=False),
+    sa.Column("leaning", sa.Double),
+    sa.Column("progress", sa.JSON, nullable=False, default=dict),
+    sa.Column("succeeded_at", sa.Double),
+    sa.Column("error", sa.Text),
+    sa.Column("failures", sa.Integer, nullable=False, default=0),
+    sa.Column("due_at", sa.Double, nullable=False, default=0),
+)
+
+posts = sa.Table(
+    "posts",
+    metadata,
+    _key(),
+    _owner("source"),
+    _required("change", sa.BigInteger, index=True),
+    _required("match_key", sa.Text, index=True),
+    _required("text_digest", sa.Text),
+    sa.Column("external_id", sa.Text),
+    _required("title", sa.Text),
+    _required("opening", sa.Text),
+    sa.Column("url", sa.Text),
+    sa.Column("link_url", sa.Text),
+    sa.Column("image_url", sa.Text),
+    sa.Column("outlet", sa.Text),
+    sa.Column("author", sa.Text),
+    sa.Column("question", sa.Text),
+    sa.Column("leaning", sa.Double),
+    sa.Column("language", sa.Text),
+    sa.Column("published_at", sa.Double),
+    _required("added_at", sa.Double),
+    _required("dated_at", sa.Double),
+    _required("is_discussion", sa.Boolean),
+    _required("nsfw", sa.Boolean, index=True),
+    _required("comment_count", sa.Integer),
+    sa.Index("ix_posts_newest", "dated_at", "id"),
+)
+
+post_contents = sa.Table(
+    "post_contents",
+    metadata,
+    _owner("post", primary_key=True),
+    _required("metadata", sa.JSON),
+    _required("text", sa.Text),
+    sa.Column("html", sa.Text),
+    _required("comments", sa.JSON),
+)
+
+post_words = sa.Table(
+    "post_words",
+    metadata,
+    _owner("post", primary_key=True),
+    _required("tokeniser", sa.Integer),
+    _required("lines", sa.LargeBinary),
+    _required("counts", sa.LargeBinary),
+)
+
+words = sa.Table("words", metadata, _key(), _required("word", sa.Text))
+
+# An expired post leaves its origin behind with no post, so that a feed does not bring it back.
+origins = sa.Table(
+    "origins",
+    metadata,
+    _owner("source", primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("external_id", sa.Text, index=True),
+    sa.Column("post_id", Id, sa.ForeignKey("posts.id", ondelete="SET NULL"), index=True),
+    _required("fingerprint", sa.Text),
+    _required("run", sa.BigInteger),
+)
+
+loose_comments = sa.Table(
+    "loose_comments",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    _required("post_external_id", sa.Text, index=True),
+    _required("comment", sa.JSON),
+)
+
+changes = sa.Table("changes", metadata, _key("number"), _required("deleted", sa.JSON))
+
+# The last change in each run of post ids, which tells the word index what to rebuild.
+blocks = sa.Table("blocks", metadata, _key(), _required("change", sa.BigInteger))
+
+lenses = sa.Table(
+    "lenses",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("version", sa.Text),
+    _required("options", sa.JSON),
+    _required("automatic", sa.Boolean),
+    _required("on_sample", sa.Boolean),
+    _required("fitted_posts", sa.Integer),
+    _required("library_posts", sa.Integer),
+    _required("change", sa.BigInteger),
+    _required("languages", sa.JSON),
+    _required("fitted_at", sa.Double),
+    _required("data", sa.LargeBinary),
+)
+
+sessions = sa.Table(
+    "sessions",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("token_digest", sa.Text, unique=True),
+    sa.Column("site_reader", sa.Text, unique=True),
+    sa.Column("feed_token", sa.Text, unique=True),
+    sa.Column("preferences", sa.JSON, nullable=False, default=dict),
+    _required("seen_at", sa.Double),
+    sqlite_autoincrement=True,
+)
+
+visits = sa.Table(
+    "visits",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    _owner("session"),
+    _owner("post", nullable=True),
+    _required("visited_at", sa.Double),
+    sa.Column("title", sa.Text),
+    sa.Column("url", sa.Text),
+    sa.Column("outlet", sa.Text),
+    sa.Index("ix_visits_in_order", "session_id", "visited_at", "id"),
+    sa.Index("ix_visits_post_id", "post_id"),
+    sqlite_autoincrement=True,
+)
+
+marks = sa.Table(
+    "marks",
+    metadata,
+    _owner("session", primary_key=True),
+    _owner("post", primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    _required("times", sa.Integer),
+    _required("marked_at", sa.Double),
+    sa.Index("ix_marks_post_id", "post_id"),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    _required("kind", sa.Text),
+    _required("subject", sa.Text),
+    # Set until the job ends, so that the same work is never queued twice.
+    sa.Column("pending_key", sa.Text, unique=True),
+    _required("arguments", sa.JSON),
+    _required("status", sa.Text),
+    _required("attempt", sa.Integer),
+    _required("leased_until", sa.Double),
+    sa.Column("progress", sa.Double),
+    sa.Column("message", sa.Text),
+    _required("updated_at", sa.Double),
+    sqlite_autoincrement=True,
+)

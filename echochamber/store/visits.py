@@ -1,0 +1,74 @@
+"""What each session has read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from echochamber.store.tables import visits
+
+
+class Visit(NamedTuple):
+    """To a stored post, or else to a page that only this session knows."""
+
+    id: int
+    post_id: int | None
+    visited_at: float
+    title: str | None
+    url: str | None
+    outlet: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class NewVisit:
+    session_id: int
+    visited_at: float
+    post_id: int | None = None
+    title: str | None = None
+    url: str | None = None
+    outlet: str | None = None
+
+
+_OF_SESSION = (
+    sa.select(*(visits.c[name] for name in Visit._fields))
+    .where(visits.c.session_id == sa.bindparam("session"))
+    .order_by(visits.c.visited_at, visits.c.id)
+)
+
+
+def add(connection: sa.Connection, new: Sequence[NewVisit]) -> list[int]:
+    if not new:
+        return []
+    rows = [{name: getattr(visit, name) for name in NewVisit.__annotations__} for visit in new]
+    return sorted(connection.scalars(sa.insert(visits).returning(visits.c.id), rows))
+
+
+def of_session(connection: sa.Connection, session_id: int) -> list[Visit]:
+    """Oldest first."""
+    return list(map(Visit._make, connection.execute(_OF_SESSION, {"session": session_id}).all()))
+
+
+def count(connection: sa.Connection, session_id: int) -> int:
+    query = sa.select(sa.func.count()).where(visits.c.session_id == session_id)
+    return connection.scalar(query) or 0
+
+
+def delete(connection: sa.Connection, session_id: int, visit_id: int | None = None) -> int:
+    """One of the session's visits, or all of them. Returns how many went."""
+    statement = sa.delete(visits).filter_by(session_id=session_id)
+    if visit_id is not None:
+        statement = statement.filter_by(id=visit_id)
+    return connection.execute(statement).rowcount
+
+
+def of_everyone(
+    connection: sa.Connection, limit: int, since: float | None = None, until: float | None = None
+) -> list[tuple[int, int]]:
+    """Session and post of the latest visits to stored posts."""
+    query = sa.select(visits.c.session_id, visits.c.post_id).where(visits.c.post_id.isnot(None))
+    if since is not None:
+        query = query.where(visits.c.visited_at >= since)
+    if until is not None:
+        query = query.where(visits.c.visited_at < until)
+    return list(map(tuple, connection.execute(query.order_by(visits.c.id.desc()).limit(limit))))

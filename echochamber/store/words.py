@@ -1,0 +1,125 @@
+"""Each post's word counts: one packed array over an append-only vocabulary."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, pairwise, repeat
+
+import numpy as np
+import sqlalchemy as sa
+from scipy import sparse
+
+from echochamber.lens.corpus import Corpus
+from echochamber.store import changes
+from echochamber.store.database import Database, rows_where_in
+from echochamber.store.tables import post_words, words
+from echochamber.text.counts import WordCounts, stack_rows
+
+ENTRY = np.dtype([("word", "<u4"), ("count", "<u2")])
+IN_HEADLINE = 0x8000
+"""The top bit of a count."""
+LARGEST_COUNT = IN_HEADLINE - 1
+
+
+class Vocabulary:
+    """This process's copy of the words table. A word's id is its place in the list."""
+
+    def __init__(self) -> None:
+        self._words: list[str] = []
+        self._ids: dict[str, int] = {}
+        self._lock = threading.Lock()
+
+    def words(self, connection: sa.Connection, ids: np.ndarray) -> list[str]:
+        if ids.max(initial=-1) >= len(self._words):
+            self._catch_up(connection)
+        return list(map(self._words.__getitem__, ids.tolist()))
+
+    def ids(self, connection: sa.Connection, wanted: Sequence[str]) -> np.ndarray:
+        """-1 for a word that no post has ever used."""
+        self._catch_up(connection)
+        return self._known_ids(wanted)
+
+    def ensure_ids(self, database: Database, wanted: Sequence[str]) -> np.ndarray:
+        """New words commit on their own, so that this copy never holds one that rolled back."""
+        ids = self._known_ids(wanted)
+        unknown = np.flatnonzero(ids < 0)
+        if not len(unknown):
+            return ids
+        new = [wanted[place] for place in unknown.tolist()]
+        with database.write() as connection:
+            changes.lock_library(connection)
+            missing = list(compress(new, self.ids(connection, new) < 0))
+            first = len(self._words)
+            if missing:
+                rows = [{"id": number, "word": word} for number, word in enumerate(missing, first)]
+                connection.execute(sa.insert(words), rows)
+        self._extend(first, missing)
+        ids[unknown] = self._known_ids(new)
+        return ids
+
+    def _catch_up(self, connection: sa.Connection) -> None:
+        first = len(self._words)
+        query = sa.select(words.c.word).where(words.c.id >= first).order_by(words.c.id)
+        self._extend(first, connection.scalars(query).all())
+
+    def _extend(self, first: int, new: Sequence[str]) -> None:
+        with self._lock:
+            self._words += new[len(self._words) - first :]
+
+    def _known_ids(self, wanted: Sequence[str]) -> np.ndarray:
+        with self._lock:
+            indexed = len(self._ids)
+            self._ids.update(zip(self._words[indexed:], range(indexed, 2**32), strict=False))
+        return np.fromiter(map(self._ids.get, wanted, repeat(-1)), np.int64, len(wanted))
+
+
+@dataclass(frozen=True)
+class PackedWords:
+    """The stored entries of several posts, end to end."""
+
+    entries: np.ndarray
+    lengths: list[int]
+    lines: list[np.ndarray]
+
+    def counts(
+        self, connection: sa.Connection, vocabulary: Vocabulary
+    ) -> tuple[WordCounts, WordCounts]:
+        """Whole posts and headlines, over just the words that they use."""
+        ids = self.entries["word"].astype(np.intp)
+        used = np.zeros(ids.max(initial=0) + 1, bool)
+        used[ids] = True
+        columns = (np.cumsum(used, dtype=np.int32) - 1)[ids]
+        names = vocabulary.words(connection, np.flatnonzero(used))
+        counts = np.ascontiguousarray(self.entries["count"])
+        whole = stack_rows(columns, self.lengths, len(names), counts & LARGEST_COUNT)
+        flagged = np.flatnonzero(counts >= IN_HEADLINE)
+        lengths = np.diff(np.searchsorted(flagged, whole.indptr))
+        headlines = stack_rows(columns[flagged], lengths.tolist(), len(names))
+        return WordCounts(whole, names), WordCounts(headlines, names)
+
+
+def pack(corpus: Corpus, ids: np.ndarray) -> list[bytes]:
+    """Each text's counts as stored. `ids` are those of the corpus's words."""
+    counts = corpus.counts.matrix.copy()
+    np.minimum(counts.data, LARGEST_COUNT, out=counts.data)
+    flagged: sparse.csr_array = counts + IN_HEADLINE * corpus.headlines.matrix
+    entries = np.empty(flagged.nnz, ENTRY)
+    entries["word"], entries["count"] = ids[flagged.indices], flagged.data
+    return [entries[start:end].tobytes() for start, end in pairwise(flagged.indptr)]
+
+
+def packed_words(connection: sa.Connection, post_ids: Sequence[int]) -> PackedWords:
+    """In the order asked for. A post that has just been deleted has no words."""
+    query = sa.select(post_words.c.post_id, post_words.c.counts, post_words.c.lines)
+    found = {
+        post_id: (counts, lines)
+        for post_id, counts, lines in rows_where_in(
+            connection, query, post_words.c.post_id, post_ids
+        )
+    }
+    rows = [found.get(post_id, (b"", b"")) for post_id in post_ids]
+    return PackedWords(
+        np.frombuffer(b"".join(counts for counts, _ in rows), ENTRY),
+        [len(counts) // ENTRY.itemsize for counts, _ in rows],
+        [np.frombuffer(lines, "<u4") for _, lines in rows],
+    )

@@ -1,0 +1,36 @@
+"""Compression, and Plotly's script from the installed package."""
+
+import gzip
+from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from flask import Flask, Response, request, send_file
+from flask_compress import Compress
+
+_YEAR = 365 * 86_400
+
+
+def set_up(app: Flask) -> None:
+    app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3, COMPRESS_STREAMS=False)
+    Compress(app)
+    app.add_url_rule(f"/static/plotly-{version('plotly')}.js", "plotly", _serve_plotly)
+
+
+def plotly_script() -> Path:
+    """Found without importing Plotly, which is slow and which Python has no other use for."""
+    package = find_spec("plotly")
+    return Path(str(package and package.origin)).parent / "package_data" / "plotly.min.js"
+
+
+def _serve_plotly() -> Response:
+    if not request.accept_encodings["gzip"]:
+        return send_file(plotly_script(), max_age=_YEAR)
+    headers = {"Content-Encoding": "gzip", "Cache-Control": f"public, max-age={_YEAR}, immutable"}
+    return Response(_compressed_plotly(), mimetype="text/javascript", headers=headers)
+
+
+@cache
+def _compressed_plotly() -> bytes:
+    return gzip.compress(plotly_script().read_bytes(), 5)

@@ -1,0 +1,45 @@
+"""My bubble, and the shelves as a feed."""
+
+from datetime import UTC, datetime
+
+from flask import Blueprint, Response, render_template
+
+from echochamber.errors import NotReadyError
+from echochamber.services import readers, visiting
+from echochamber.services.report import WINDOW, report
+from echochamber.services.shelves import shelf
+from echochamber.services.viewpoint import viewpoint
+from echochamber.web.access import current_view, library
+
+pages = Blueprint("bubble", __name__)
+
+_VISITS_SHOWN = 30
+# XML 1.0 has no way to write these, even escaped.
+_NOT_XML = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
+
+
+@pages.get("/bubble")
+def bubble() -> str:
+    try:
+        with current_view() as view:
+            recent = visiting.describe_visits(view.connection, view.visits[::-1][:_VISITS_SHOWN])
+            return render_template("bubble.html", report=report(view), recent=recent, window=WINDOW)
+    except NotReadyError:
+        return render_template("bubble.html", report=None)
+
+
+@pages.get("/feeds/<token>.atom")
+def feed(token: str) -> Response:
+    with viewpoint(library(), readers.by_feed_token(library(), token)) as view:
+        shelves = {
+            "Same topic, other side": shelf(view, "bridge"),
+            "Far from your reading": shelf(view, "distance"),
+        }
+        entries = {pick.post.id: (name, pick) for name, picks in shelves.items() for pick in picks}
+    text = render_template("feed.xml", entries=entries.values(), when=_timestamp)
+    return Response(text.translate(_NOT_XML), mimetype="application/atom+xml")
+
+
+def _timestamp(seconds: float | None = None) -> str:
+    moment = datetime.now(UTC) if seconds is None else datetime.fromtimestamp(seconds, UTC)
+    return moment.isoformat(timespec="seconds")

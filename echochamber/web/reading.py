@@ -1,0 +1,149 @@
+"""The main page: the map, the shelves and the open post."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
+from werkzeug import Response
+
+from echochamber.api.schemas.analysis import PanelQuery
+from echochamber.api.schemas.checking import checked
+from echochamber.api.schemas.reader import NewVisit
+from echochamber.errors import NotReadyError
+from echochamber.services import browsing, colourings, fitting, importing, visiting
+from echochamber.services.bridge_shelf import other_coverage
+from echochamber.services.freshness import note_shown
+from echochamber.services.post_panels import panels_for
+from echochamber.services.shelves import shelf
+from echochamber.services.sides import described_at
+from echochamber.services.viewpoint import Viewpoint
+from echochamber.services.word_cloud import word_cloud
+from echochamber.store.marks import Kind
+from echochamber.store.posts import Content, Post
+from echochamber.web import limits
+from echochamber.web.access import current_reader, current_view, library
+from echochamber.web.limits import acting_reader
+from echochamber.web.templating import back, see
+from echochamber.web.threads import indented, reply_graph
+
+pages = Blueprint("reading", __name__)
+
+_COMMENTS_AT_FIRST = 150
+_RECENT_READS = 8
+
+
+@pages.get("/")
+def home() -> str:
+    return _page()
+
+
+@pages.get("/posts/<id:post_id>")
+def post(post_id: int) -> str:
+    return _page(browsing.open_post(library(), post_id))
+
+
+@pages.get("/posts/<id:post_id>/panels")
+def panels(post_id: int) -> str | tuple[str, int]:
+    """A fragment that the page loads afterwards: first quickly, then with the neural model."""
+    opened, turn = browsing.open_post(library(), post_id), library().stance_models.page_turn
+    quick = "thorough" not in request.args
+    if not (quick or turn.acquire(blocking=False)):
+        return "", 202
+    try:
+        with current_view() as view:
+            return render_template("post/panels.html", **_panels(view, *opened, quick=quick))
+    finally:
+        if not quick:
+            turn.release()
+
+
+@pages.post("/visits")
+def visit() -> Response:
+    post_id = checked(NewVisit(only=["post_id"]), request.form)["post_id"]
+    visiting.visit(library(), acting_reader(), post_id)
+    return see(url_for(".post", post_id=post_id))
+
+
+@pages.post("/visits/<id:visit_id>/undo")
+def undo(visit_id: int) -> Response:
+    visiting.undo_visit(library(), acting_reader(), visit_id)
+    return back()
+
+
+@pages.post("/posts/<id:post_id>/<any(saved, dismissed):kind>")
+def mark(post_id: int, kind: Kind) -> Response:
+    visiting.mark(library(), acting_reader(), post_id, kind, on="off" not in request.form)
+    return back()
+
+
+def _page(opened: tuple[Post, Content] | None = None) -> str:
+    context = _post(*opened) if opened else {}
+    try:
+        with current_view() as view:
+            context |= _shelves(view) | (_in_context(view, *opened) if opened else _at_rest(view))
+    except NotReadyError:
+        total = browsing.list_posts(library(), current_reader(), limit=1).total
+        return render_template("welcome.html", total=total, **context)
+    return render_template(
+        "reading.html",
+        lenses=fitting.every_lens(library()),
+        is_sample=importing.holds_sample(library()),
+        **context,
+    )
+
+
+def _shelves(view: Viewpoint) -> dict[str, Any]:
+    bridges = shelf(view, "bridge")
+    far = shelf(view, "distance")
+    note_shown(view, [pick.post.id for pick in far + bridges])
+    return {
+        "lens_name": view.catalog.stored.name,
+        "far": far,
+        "bridges": bridges,
+        "has_history": bool(len(view.history)),
+        "saved": set(view.marked("saved")),
+        "axes": view.axes_on_show,
+        "axis_names": view.catalog.lens.axis_names,
+        "colourings": colourings.choices(view),
+        "cloud": word_cloud(view),
+    }
+
+
+def _at_rest(view: Viewpoint) -> dict[str, Any]:
+    return {"recent": visiting.describe_visits(view.connection, view.visits[::-1][:_RECENT_READS])}
+
+
+def _post(post: Post, content: Content) -> dict[str, Any]:
+    comments = indented(content.comments)
+    return {
+        "post": post,
+        "content": content,
+        "comments": comments if "all" in request.args else comments[:_COMMENTS_AT_FIRST],
+        "veiled": post.nsfw and not current_reader().preferences.show_nsfw,
+    }
+
+
+def _in_context(view: Viewpoint, post: Post, content: Content) -> dict[str, Any]:
+    context = {
+        "side": next(iter(described_at(view, view.catalog.present_rows([post.id]))), None),
+        "last_visit": next((one for one in reversed(view.visits) if one.post_id == post.id), None),
+    }
+    # Without JavaScript, a link asks for the panels to be part of the page.
+    return context | (_panels(view, post, content, quick=True) if "panels" in request.args else {})
+
+
+def _panels(view: Viewpoint, post: Post, content: Content, *, quick: bool) -> dict[str, Any]:
+    limits.count_analysis()
+    question = checked(PanelQuery(), request.args).get("question", "").strip()
+    found = panels_for(view, post, content, question, quick=quick)
+    camps = found.argument.camps
+    return {
+        "post": post,
+        "content": content,
+        "panels": found,
+        "coverage": other_coverage(view, post.id),
+        "comment_by_id": {comment.id: comment for comment in content.comments},
+        "graph": reply_graph(camps, content.comments) if camps and camps.split else None,
+        "can_refine": quick
+        and library().stance_models.has_neural
+        and bool(found.question or camps),
+    }

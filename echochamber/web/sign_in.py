@@ -1,0 +1,35 @@
+"""Signing a browser in as the admin."""
+
+from flask import Blueprint, current_app, flash, render_template, request, session, url_for
+from werkzeug import Response
+
+from echochamber.services import admin
+from echochamber.web.access import is_admin, library, sign_in_as_admin
+from echochamber.web.templating import see
+
+pages = Blueprint("sign_in", __name__)
+
+
+@pages.get("/sign-in/<code>")
+def by_link(code: str) -> Response:
+    if is_admin() or admin.redeem_sign_in_code(library(), code):
+        sign_in_as_admin()
+    else:
+        flash("This link has been used. `flask token` prints a new one.", "problem")
+    return see(url_for("sources.show"))
+
+
+@pages.post("/sign-in")
+def by_token() -> Response | tuple[str, int]:
+    if not admin.same_secret(
+        request.form.get("token", "").strip(), current_app.config["ADMIN_TOKEN"]
+    ):
+        return render_template("sign_in.html", refused=True), 403
+    sign_in_as_admin()
+    return see(url_for("sources.show"))
+
+
+@pages.post("/sign-out")
+def sign_out() -> Response:
+    session.pop("admin", None)
+    return see(url_for("reading.home"))

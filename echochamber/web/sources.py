@@ -1,0 +1,107 @@
+"""The Sources page, for the admin."""
+
+from flask import Blueprint, flash, render_template, request, url_for
+from werkzeug import Response
+
+from echochamber.errors import InputError
+from echochamber.services import fitting, jobs, subscriptions
+from echochamber.services.subscriptions import parse_side
+from echochamber.sources.starter import starter_feeds
+from echochamber.text.phrasing import counted
+from echochamber.web.access import is_admin, library, require_admin
+from echochamber.web.forms import uploaded
+from echochamber.web.templating import see
+
+pages = Blueprint("sources", __name__, url_prefix="/sources")
+
+_PROBLEMS_SHOWN = 5
+
+
+@pages.before_request
+def admit() -> str | None:
+    if request.endpoint == "sources.show" and not is_admin():
+        return render_template("sign_in.html")
+    require_admin()
+    return None
+
+
+@pages.errorhandler(InputError)
+def complain(error: InputError) -> Response:
+    flash(str(error)[:600], "problem")
+    return _done()
+
+
+@pages.get("")
+def show() -> str:
+    listed = subscriptions.listed(library())
+    saved = {entry.source.spec for entry in listed if entry.source.saved}
+    return render_template(
+        "sources.html",
+        sources=listed,
+        has_saved=bool(saved),
+        starters=[feed for feed in starter_feeds() if feed.url not in saved],
+        jobs=jobs.recent_jobs(library()),
+        lenses=fitting.every_lens(library()).values(),
+    )
+
+
+@pages.post("")
+def add() -> Response:
+    typed = [spec for spec in request.form.getlist("source") if spec.strip()]
+    if not typed:
+        raise InputError("Paste an address, or tick a feed.")
+    titles = {feed.url: feed.title for feed in starter_feeds()}
+    for spec in typed:
+        source = subscriptions.subscribe(
+            library(), spec, title=titles.get(spec), full_text="full_text" in request.form
+        )
+        jobs.request_pull(library(), source)
+    return _done()
+
+
+@pages.post("/upload")
+def upload() -> Response:
+    name, stream = uploaded()
+    saved, skipped = jobs.take_upload(library(), name, stream.read())
+    if saved or skipped:
+        flash(f"{counted(len(saved), 'source')} saved, {len(skipped):,} skipped.")
+    for problem in skipped[:_PROBLEMS_SHOWN]:
+        flash(problem[:300], "problem")
+    return _done()
+
+
+@pages.get("/export.opml")
+def export() -> Response:
+    headers = {"Content-Disposition": "attachment"}
+    return Response(subscriptions.export_opml(library()), mimetype="text/x-opml", headers=headers)
+
+
+@pages.post("/<id:source_id>")
+def change(source_id: int) -> Response:
+    side, full_text = parse_side(request.form.get("side", "")), "full_text" in request.form
+    subscriptions.change(library(), str(source_id), leaning=side, full_text=full_text)
+    return _done()
+
+
+@pages.post("/<id:source_id>/remove")
+def remove(source_id: int) -> Response:
+    subscriptions.unsubscribe(library(), str(source_id))
+    flash("It will no longer be refreshed. Its posts stay.")
+    return _done()
+
+
+@pages.post("/refresh")
+@pages.post("/<id:source_id>/refresh")
+def refresh(source_id: int | None = None) -> Response:
+    jobs.request_refresh(library(), source_id)
+    return _done()
+
+
+@pages.post("/refit")
+def refit() -> Response:
+    jobs.request_refit(library(), request.form["lens"])
+    return _done()
+
+
+def _done() -> Response:
+    return see(url_for(".show"))

@@ -1,0 +1,97 @@
+"""What every template can use."""
+
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from urllib.parse import quote
+
+from flask import Flask, redirect, request, url_for
+from flask_wtf.csrf import generate_csrf
+from markupsafe import Markup, escape
+from werkzeug import Response
+
+from echochamber.panels.cues import Cue
+from echochamber.services.subscriptions import public_name
+from echochamber.text.language import language_name
+from echochamber.text.phrasing import counted, name_words, shorten
+from echochamber.web.access import current_reader, is_admin
+
+_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
+_CONTEXT = 60
+_EXCERPTS = 3
+
+
+def set_up(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(
+        csrf_token=generate_csrf,
+        this_page=this_page,
+        public_name=public_name,
+        reader=current_reader,
+        is_admin=is_admin,
+    )
+    for function in (ago, counted, excerpts, language_name, name_words, percent, shorten):
+        app.add_template_filter(function)
+
+
+def this_page() -> str:
+    """Where a form returns to. The panels are a fragment of their post's page."""
+    if request.endpoint == "reading.panels":
+        return url_for("reading.post", **request.view_args or {})
+    return (
+        request.script_root
+        + quote(request.path)
+        + (f"?{request.query_string.decode('latin-1')}" if request.query_string else "")
+    )
+
+
+def back() -> Response:
+    """To the page that the form was on, if that is one of ours."""
+    target = request.form.get("next", "")
+    is_ours = target[:1] == "/" and target[1:2] not in ("/", "\\") and target.isprintable()
+    return see(target if is_ours else url_for("reading.home"))
+
+
+def see(address: str) -> Response:
+    return redirect(address, 303)
+
+
+def ago(moment: float | datetime) -> str:
+    seconds = moment.timestamp() if isinstance(moment, datetime) else moment
+    age = time.time() - seconds
+    if not -60 < age < 7 * 86_400:
+        day = datetime.fromtimestamp(seconds, UTC)
+        return f"{day.day} {day:%b %Y}"
+    for unit, length in _UNITS:
+        if age >= length:
+            return f"{counted(int(age // length), unit)} ago"
+    return "just now"
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def excerpts(cue: Cue, text: str) -> list[Markup]:
+    """The first few places where a cue stands, marked, with a few words on either side."""
+    groups: list[list[tuple[int, int]]] = []
+    for span in sorted(cue.spans):
+        if groups and span[0] - groups[-1][0][0] < 2 * _CONTEXT:
+            groups[-1].append(span)
+        else:
+            groups.append([span])
+    return [_excerpt(text, spans) for spans in groups[:_EXCERPTS]]
+
+
+def _excerpt(text: str, spans: Sequence[tuple[int, int]]) -> Markup:
+    start = text.rfind(" ", 0, max(0, spans[0][0] - _CONTEXT // 2)) + 1
+    position = start = max(start, spans[0][0] - _CONTEXT)
+    marked = Markup("…" if start else "")
+    for begin, end in spans:
+        if begin >= position:
+            marked += escape(text[position:begin]) + Markup("<mark>{}</mark>").format(
+                text[begin:end]
+            )
+            position = end
+    rest = text[position:]
+    return marked + (rest if len(rest) <= _CONTEXT else rest[:_CONTEXT].rpartition(" ")[0] + "…")
