@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from echochamber.errors import InputError
 from echochamber.panels.camps.thread import Thread, read_thread
 from echochamber.panels.rows import Row, as_row
-from echochamber.panels.stance.passages import tidy_question
+from echochamber.panels.stance.judge import checked_question
 from echochamber.panels.tables import chosen, file_rows
 from echochamber.text.comments import Comment
 
@@ -63,8 +64,15 @@ def _debate(row: Row) -> Debate:
     }
     thread = read_thread(comments)
     sides = np.array([side_of.get(name, 0) for name in thread.names], int)
-    name = str(row.fields.get("id", row.place))
-    return Debate(name, tidy_question(row.get("question", str)), thread, sides)
+    return Debate(str(row.fields.get("id", row.place)), _question(row), thread, sides)
+
+
+def _question(row: Row) -> str:
+    question = row.get("question", str)
+    try:
+        return checked_question(question)
+    except InputError as error:
+        raise InputError(f"{row.place}: {error}") from error
 
 
 def _comment(row: Row) -> Comment:

@@ -11,7 +11,7 @@ from echochamber.panels.stance.grams import WordStream, combine, hash_features, 
 from echochamber.panels.stance.wording import NEGATIONS
 
 _HASH_BITS = 17
-_CHARACTERS_READ = 400
+_CHARACTERS_READ = 300
 _OPENING_WORDS = 6
 _SECOND_PERSON = frozenset(("you", "your", "you're", "yourself"))
 

@@ -140,7 +140,7 @@ def _portraits(
     thread: Thread, members: dict[int, int], names: Sequence[str], pro: np.ndarray
 ) -> list[Camp]:
     turns = [[turn for turn in thread.turns if members.get(turn.speaker) == c] for c in (0, 1)]
-    certainty = abs(pro - 0.5).tolist()
+    certainty = np.maximum(pro, 1 - pro).tolist()
     return [
         Camp(
             name,

@@ -52,10 +52,11 @@ def learn(graphs: list[LabelledGraph]) -> JointModel:
 
 def _model_at(steps: np.ndarray) -> JointModel:
     """Whatever must stay positive moves by factors, so no search can turn a rule on its head."""
-    disagreement, opposed, allied, scale, reply_slope, own_slope = np.exp(steps[:6]).tolist()
-    reply_offset, *context = steps[6:].tolist()
+    disagreement, opposed, allied, scale, reply_slope = np.exp(steps[:5]).tolist()
+    own_sharpening, reply_offset, *context = steps[5:].tolist()
     return JointModel(
-        stance_sharpening=[own_slope, *context],
+        # Never blunted: forum talk is murky, but a plain statement of a view must still count.
+        stance_sharpening=[1 + abs(own_sharpening), *context],
         disagreement_sharpening=[3 * reply_slope, 1 + reply_offset],
         rules=RuleWeights(1, 10 * disagreement, opposed, allied),
         pro_scale=2 * scale,

@@ -10,7 +10,7 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.camps.disagreement import by_pair, exchange_signals, wording_features
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.joint import Evidence, JointModel
-from echochamber.panels.camps.reading import Positions, crowding
+from echochamber.panels.camps.reading import Positions, with_majority
 from echochamber.panels.camps.thread import Thread
 from echochamber.panels.linear import sigmoid
 
@@ -46,11 +46,11 @@ class ThreadModel:
         return wording_features([turn.own_text for turn in thread.replies]) @ self.wording_weights
 
     def weigh(self, thread: Thread, wording: np.ndarray, positions: Positions | None) -> Verdict:
-        """Without `positions`, pro stands for the larger camp."""
+        """Without `positions`, pro stands for camp A."""
         heated = (sigmoid(wording) - _HEATED).sum() > _LEAST_HEAT
         disagreement = exchange_signals(thread, wording) @ self.exchange_weights
         if heated and positions:
-            evidence = Evidence(thread.pairs, positions.signals(), disagreement)
+            evidence = Evidence(thread.pairs, positions.signals(thread), disagreement)
             return Verdict(True, self.joint.infer(evidence))
         if heated:
             return Verdict(True, self._unoriented(thread, disagreement))
@@ -60,9 +60,8 @@ class ThreadModel:
         return Verdict(bool(positions and positions.divided), answers)
 
     def _unoriented(self, thread: Thread, disagreement: np.ndarray) -> Assignment:
-        """Start with everyone in the majority, but for whoever draws the most disagreement."""
-        speakers = len(thread.names)
-        in_majority = np.full((speakers, 1), 2 * crowding(speakers))
+        """Whoever draws the most disagreement is put in camp B, which breaks the symmetry."""
+        in_majority = with_majority(thread)[:, None]
         in_majority[np.bincount(thread.pairs[:, 1], sigmoid(disagreement)).argmax()] = -2
         joint = replace(self.joint, stance_sharpening=[1])
         return joint.infer(Evidence(thread.pairs, in_majority, disagreement))

@@ -9,7 +9,7 @@ from echochamber.text.stopwords import ENGLISH_STOP_WORDS
 from echochamber.text.tokens import tokenize
 
 _MOST_WORDS = 6
-_TURNS_READ = 300
+_TURNS_READ = 200
 _FULL_ARGUMENT_CHARACTERS = 600
 
 

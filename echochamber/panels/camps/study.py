@@ -87,7 +87,8 @@ class JointStudy:
         graphs = []
         for index in filter(positions.__contains__, kept):
             debate, disagreement = self._debates[index], self._signals[index] @ exchange
-            evidence = Evidence(debate.thread.pairs, positions[index].signals(), disagreement)
+            stance = positions[index].signals(debate.thread)
+            evidence = Evidence(debate.thread.pairs, stance, disagreement)
             graphs.append(LabelledGraph(evidence, debate.sides, debate.crossings))
         return ThreadModel(self._wording_weights, exchange, learn(graphs))
 

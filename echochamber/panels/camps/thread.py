@@ -47,7 +47,7 @@ class Thread:
 
     @cached_property
     def speeches(self) -> list[str]:
-        """By speaker, everything that they wrote themselves."""
+        """By speaker, everything that they wrote themselves, a sentence to a line."""
         texts: list[list[str]] = [[] for _ in self.names]
         for turn in self.turns:
             texts[turn.speaker].append(turn.own_text)

@@ -1,4 +1,7 @@
-"""The question that a post is about: its own, or the nearest of some common ones."""
+"""The question that a post is about: its own, or the nearest of some common ones.
+
+Each line of `questions.txt` is a model-written question, then the words and phrases that cue it.
+"""
 
 import re
 from dataclasses import dataclass
@@ -9,12 +12,17 @@ import numpy as np
 
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.stance.passages import is_asked, tidy_question
-from echochamber.panels.stance.word_vectors import Subject, word_vectors
+from echochamber.panels.stance.word_vectors import word_vectors
+from echochamber.text.lexicon import Lexicon
 from echochamber.text.tokens import tokenize
 
-NEAR_ENOUGH = 0.55
+_OPENING_CHARACTERS = 2000
+_CHARACTERS_PER_MENTION = 800
+_TITLE_MENTION = 3
+_MENTION_WORTH = 0.2
+_LEAST_DRIFT = 0.15
+_PLURAL_ENDING = re.compile(r"s(?![a-z])")
 
-_OPENING_CHARACTERS = 1500
 _TITLE_WORDS = range(3, 41)
 _CHANGE_MY_VIEW = re.compile(r"^\W*cmv\b\W*|[\s,.:;(\[-]*\b(?:cmv|change my view)\W*$", re.I)
 _LABEL = re.compile(r"^(?:ask hn|(?:unpopular )?opinion|editorial|op-ed|debate)\s*[:|]\s*", re.I)
@@ -25,15 +33,19 @@ _YES_OR_NO = re.compile(
     re.I,
 )
 _OPEN_QUESTION = re.compile(r"(?:how|what|who|where|when|which)\b", re.I)
-_OUGHT = re.compile(r"\w (?:should|shouldn['’]t|must|ought to) \w", re.I)
+_OUGHT = re.compile(r"\w (?:should|shouldn['’]t|must|ought|(?:has|have|needs?) to be) \w", re.I)
 _VERDICT = re.compile(
     r"""\w\ (?:is|are|isn['’]t|aren['’]t|was|were)\ (?:(?:not|an?|the|very|still|morally)\ )*
     (?:good|bad|better|worse|wrong|harmful|dangerous|immoral|unethical|(?:un)?fair|(?:un)?justified
-      |(?:un)?necessary|overrated|useless|obsolete|mistake|myth|scam|failure|waste|worth|evil)\b
-    | ^it['’]s\ time\ to\b | ^i\ (?:think|believe)\b | \bmore\ harm\ than\ good\b""",
+      |(?:un)?necessary|overrated|useless|obsolete|mistake|myth|scam|failure|waste|worth|evil
+      |beneficial|justifiable|legitimate|acceptable|human\ right|more\ important)\b
+    | ^it(?:['’]s|\ is)\ time\ to\b | ^this\ house\b
+    | ^(?:ban|abolish|legali[sz]e|repeal)\ (?!on\b|of\b) | \bmore\ harm\ than\ good\b""",
     re.I | re.VERBOSE,
 )
-_PERSONAL = re.compile(r"\b(?:my|me|your?|he|she|this|says?|said)\b", re.I)
+_PERSONAL = re.compile(
+    r"\b(?:my|me|your?|he|she|it(?!['’]s time| is time)|this(?! house)|says?|said)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -43,36 +55,52 @@ class SuggestedQuestion:
     """Taken from the title, and not from the list of common questions."""
 
 
+@dataclass(frozen=True)
+class _CommonQuestions:
+    questions: list[str]
+    directions: np.ndarray
+    cues: Lexicon
+
+    def nearest(self, title: str, text: str) -> tuple[str, int]:
+        """By cue words and by general drift. Also gives the mentions, a title's counting extra."""
+        in_title, in_text = (self.cues.count(_singular_words(part)) for part in (title, text))
+        mentions = np.array([_TITLE_MENTION * in_title[q] + in_text[q] for q in self.questions])
+        drifts = self.directions @ word_vectors().subject(f"{title}\n{text}").direction
+        best = np.argmax(drifts + _MENTION_WORTH * np.log1p(mentions))
+        return self.questions[best], int(mentions[best]) if drifts[best] > _LEAST_DRIFT else 0
+
+
 def common_questions() -> list[str]:
-    return Path(__file__).with_name("questions.txt").read_text(encoding="utf-8").splitlines()
+    return list(_common().questions)
 
 
 def question_for(title: str, text: str) -> SuggestedQuestion | None:
-    opening = f"{title}\n{text[:_OPENING_CHARACTERS]}"
-    if why_cant_tell(opening, fewest_words=2):
+    opening = text[:_OPENING_CHARACTERS]
+    if why_cant_tell(f"{title}\n{opening}", fewest_words=2):
         return None
     if own := _debatable(tidy_question(title)):
         return SuggestedQuestion(own, own=True)
-    question, nearness = nearest_question(opening)
-    return SuggestedQuestion(question, own=False) if nearness >= NEAR_ENOUGH else None
+    question, mentions = _common().nearest(title, opening)
+    needed = 1 + len(opening) // _CHARACTERS_PER_MENTION
+    return SuggestedQuestion(question, own=False) if mentions >= needed else None
 
 
-def nearest_question(text: str) -> tuple[str, float]:
-    """With a nearness up to 1: half for the drift of the text, half for the question's words."""
-    subject = word_vectors().subject(text)
-    questions, subjects = _common_subjects()
-    drifts = np.array([common.direction for common in subjects]) @ subject.direction
-    nearness = {
-        questions[index]: float(drifts[index] + subjects[index].share_in(subject)) / 2
-        for index in np.argsort(-drifts, kind="stable")[:10]
-    }
-    return max(nearness.items(), key=lambda entry: entry[1])
+def nearest_question(text: str) -> str:
+    """However far off it is."""
+    return _common().nearest("", text)[0]
 
 
 @cache
-def _common_subjects() -> tuple[list[str], list[Subject]]:
-    questions = common_questions()
-    return questions, list(map(word_vectors().subject, questions))
+def _common() -> _CommonQuestions:
+    lines = Path(__file__).with_name("questions.txt").read_text(encoding="utf-8").splitlines()
+    cues = dict(line.split(" | ") for line in lines)
+    directions = np.array([word_vectors().subject(line).direction for line in lines])
+    singular = {question: _PLURAL_ENDING.sub("", words) for question, words in cues.items()}
+    return _CommonQuestions(list(cues), directions, Lexicon(singular))
+
+
+def _singular_words(text: str) -> list[str]:
+    return [word.removesuffix("s") for word in tokenize(text)]
 
 
 def _debatable(title: str) -> str | None:

@@ -57,7 +57,7 @@ def stand_in_cases(a: str, b: str) -> list[Case]:
     # The order in which the texts are given must not change the answer.
     a, b = sorted((a, b))
     start_a, start_b = a[:_CHARACTERS_COMPARED], b[:_CHARACTERS_COMPARED]
-    guess, _ = nearest_question(f"{start_a}\n{start_b}")
+    guess = nearest_question(f"{start_a}\n{start_b}")
     subject = f"I am in favor of {_shared_subject(start_a, start_b)}"
     claim_a = passage(Case(start_b, start_a), _CLAIM_WORDS)
     claim_b = passage(Case(start_a, start_b), _CLAIM_WORDS)

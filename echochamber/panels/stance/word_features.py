@@ -28,9 +28,11 @@ _WORD_LETTERS = 6
 def word_features(cases: Sequence[Case]) -> sparse.csr_array:
     stream = WordStream([_shortened(case) for case in cases])
     styles = np.array([_style(case.question) for case in cases], int)
-    block = sparse.hstack(
-        [hash_features(_grams(stream, cases), len(cases), HASH_BITS), _rates(stream)], format="csr"
-    )
+    turns = [
+        stream.where(is_a) for is_a in (NEGATIONS.__contains__, CURB.fullmatch, HARM.fullmatch)
+    ]
+    grams = hash_features(_grams(stream, cases, turns), len(cases), HASH_BITS)
+    block = sparse.hstack([grams, _rates(stream, turns)], format="csr")
     width = block.shape[1]
     columns = block.indices + width * np.repeat(styles, np.diff(block.indptr))
     return sparse.csr_array(
@@ -39,8 +41,7 @@ def word_features(cases: Sequence[Case]) -> sparse.csr_array:
 
 
 def _shortened(case: Case) -> str:
-    fits = len(case.text.split(maxsplit=PASSAGE_WORDS)) <= PASSAGE_WORDS
-    return case.text if fits else passage(case, PASSAGE_WORDS)
+    return case.text if case.text.count(" ") < PASSAGE_WORDS else passage(case, PASSAGE_WORDS)
 
 
 @lru_cache(maxsize=1024)
@@ -48,9 +49,11 @@ def _style(question: str) -> int:
     return STYLES.index((is_asked(question), polarity(tokenize(question))))
 
 
-def _grams(stream: WordStream, cases: Sequence[Case]) -> list[tuple[np.ndarray, np.ndarray]]:
-    negations, curbs = stream.where(NEGATIONS.__contains__), stream.where(CURB.fullmatch)
-    harms, echoes = stream.where(HARM.fullmatch), _echoes(stream, cases)
+def _grams(
+    stream: WordStream, cases: Sequence[Case], turns: list[np.ndarray]
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    negations, curbs, harms = turns
+    echoes = _echoes(stream, cases)
     keys = stream.keys(lambda word: word[:_WORD_LETTERS])
     keys[echoes & ~harms] = key("SUBJECT")
     keys[curbs] = key("CURB")
@@ -80,7 +83,6 @@ def _echoes(stream: WordStream, cases: Sequence[Case]) -> np.ndarray:
     return np.isin(said, asked) & ~stream.where(ENGLISH_STOP_WORDS.__contains__)
 
 
-def _rates(stream: WordStream) -> sparse.csr_array:
-    kinds = (NEGATIONS.__contains__, CURB.fullmatch, HARM.fullmatch)
-    rates = [np.sqrt(stream.count(stream.where(kind)) / (stream.lengths + 10)) for kind in kinds]
+def _rates(stream: WordStream, turns: list[np.ndarray]) -> sparse.csr_array:
+    rates = [np.sqrt(stream.count(marked) / (stream.lengths + 10)) for marked in turns]
     return sparse.csr_array(np.column_stack([*rates, np.full(len(stream.lengths), 0.3)]))
