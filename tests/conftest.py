@@ -1,9 +1,25 @@
+"""Every test gets a library of its own: on SQLite, or with TEST_DATABASE=postgres on PostgreSQL."""
+
 import os
+import secrets
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+from hypothesis import settings as hypothesis_settings
+
+from echochamber import cli
+from echochamber.app import create_app
+from echochamber.config import load_settings
+from echochamber.services import fitting, importing
+from echochamber.services.library import Library
+from tests.helpers import ADMIN_TOKEN, Api, Browser
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+hypothesis_settings.register_profile("repeatable", deadline=None, derandomize=True)
+hypothesis_settings.load_profile("repeatable")
 
 
 @pytest.fixture(scope="session")
@@ -11,6 +27,106 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("needs the public data sets in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty database."""
+    server = os.environ.get("TEST_POSTGRES_URL")
+    if not server:
+        pytest.skip("needs a PostgreSQL server named in TEST_POSTGRES_URL")
+    import psycopg
+
+    name = f"echochamber_test_{secrets.token_hex(6)}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield f"{server.rpartition('/')[0]}/{name}"
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def environment(request, tmp_path, monkeypatch):
+    """Sets settings as environment variables, which commands and subprocesses see too."""
+    for name in [name for name in os.environ if name.startswith("ECHOCHAMBER_")]:
+        monkeypatch.delenv(name)
+
+    def configure(**values):
+        for name, value in values.items():
+            monkeypatch.setenv(f"ECHOCHAMBER_{name}", str(value))
+
+    on_postgres = os.environ.get("TEST_DATABASE") == "postgres"
+    configure(
+        CONFIG=os.devnull,
+        DATA_DIR=tmp_path / "data",
+        DATABASE_URL=request.getfixturevalue("postgres_url") if on_postgres else "",
+        ADMIN_TOKEN=ADMIN_TOKEN,
+        NEURAL_MODEL="off",
+        RUN_JOBS="false",
+        # Not an address, so no test can reach the real service by accident.
+        HN_API_URL="nowhere",
+    )
+    return configure
+
+
+@pytest.fixture
+def library(environment):
+    with closing(Library(load_settings())) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sample(library):
+    importing.load_sample(library)
+    fitting.ensure_a_lens(library)
+    return library
+
+
+@pytest.fixture
+def make_app(environment):
+    apps = []
+
+    def make(**settings):
+        environment(**settings)
+        apps.append(create_app(load_settings()))
+        return apps[-1]
+
+    yield make
+    for app in apps:
+        app.extensions["worker"].stop()
+        app.extensions["library"].close()
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()
+
+
+@pytest.fixture
+def api(app):
+    """A client with a session of its own."""
+    return Api(app).with_new_session()
+
+
+@pytest.fixture
+def admin(app):
+    return Api(app, ADMIN_TOKEN)
+
+
+@pytest.fixture
+def browser(app):
+    return Browser(app)
+
+
+@pytest.fixture
+def run(environment):
+    def invoke(*arguments, fails=False, stdin=None):
+        result = CliRunner().invoke(
+            cli.main, list(map(str, arguments)), stdin, catch_exceptions=False
+        )
+        assert (result.exit_code != 0) == fails, result.output
+        return result
+
+    return invoke
 
 
 @pytest.hookimpl(wrapper=True)

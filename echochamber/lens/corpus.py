@@ -29,9 +29,11 @@ class Corpus:
         counts = count_words(texts)
         headlines = count_words(text.partition("\n")[0][:_LONGEST_HEADLINE] for text in texts)
         columns = {word: column for column, word in enumerate(counts.words)}
+        # Cutting a long headline can leave a stump that is no word of the text.
+        in_headline = headlines.over(columns).multiply(counts.matrix).sign()
         return cls(
             counts,
-            WordCounts(headlines.over(columns).sign(), counts.words),
+            WordCounts(in_headline, counts.words),
             [None] * len(texts) if outlets is None else outlets,
             [line_fingerprints(text) for text in texts],
             texts.__getitem__,

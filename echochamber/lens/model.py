@@ -19,6 +19,7 @@ Weighting = Literal["tfidf", "frequency"]
 
 _HEADLINE_WEIGHT = 0.6
 _END_WORDS = 6
+_KEYWORDS = 10
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,13 @@ class Lens:
         # Evening out the axes keeps the first few, which are broad, from deciding every match.
         spread = np.sqrt(self.variance, dtype=np.float32) if self.variance.all() else 1
         return Subjects(words, unit_rows(project(words, self.components) / spread))
+
+    def keywords(self, subjects: Subjects, row: int) -> list[str]:
+        """The words of a text that do most to put it where it lies."""
+        entries = slice(*subjects.words.indptr[row : row + 2])
+        columns = subjects.words.indices[entries]
+        pull = subjects.words.data[entries] * (self.components.T[columns] @ subjects.topics[row])
+        return [self.words[column] for column in columns[np.argsort(-pull)[:_KEYWORDS]].tolist()]
 
     def place(self, corpus: Corpus) -> Placement:
         counts = self.house_style.strip(corpus, self.columns)

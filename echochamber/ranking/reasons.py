@@ -4,22 +4,22 @@ from collections.abc import Iterable
 
 from echochamber.ranking.bridge import Bridge
 from echochamber.ranking.sides import POLITICAL_WINGS, Side
-from echochamber.text.phrasing import name_words, shorten
+from echochamber.text.phrasing import in_a_sentence, name_words, shorten
 
 _LONGEST_TITLE = 70
 _CLEARLY = 0.1
 
 
 def start_reason(keywords: Iterable[str]) -> str:
-    subject = name_words(keywords)
+    subject = in_a_sentence(name_words(keywords))
     return f"A place to start, about {subject}." if subject else "A place to start."
 
 
 def far_reason(keywords: Iterable[str], usual: str) -> str:
-    subject = name_words(keywords)
+    subject = in_a_sentence(name_words(keywords))
     if not subject:
-        return f"It shares no words with your reading, which centres on {usual}."
-    return f"About {subject}; your reading centres on {usual}."
+        return f"It shares no words with your reading, which centres on {in_a_sentence(usual)}."
+    return f"About {subject}; your reading centres on {in_a_sentence(usual)}."
 
 
 def bridge_reason(
@@ -34,7 +34,8 @@ def bridge_reason(
     """`outlets` are those of the post that was read and of the pick."""
     if not bridge.on_topic:
         return "It adds nothing new on the topics that you have read."
-    topic = f"Like “{shorten(read_title, _LONGEST_TITLE)}”, it covers {name_words(shared_words)}."
+    shared = in_a_sentence(name_words(shared_words))
+    topic = f"Like “{shorten(read_title, _LONGEST_TITLE)}”, it covers {shared}."
     new_outlet = None if outlets[0] == outlets[1] else outlets[1]
     return f"{topic} {_voice(bridge, side, wing_names, new_outlet)}"
 
@@ -50,8 +51,8 @@ def _voice(bridge: Bridge, side: Side, names: tuple[str, ...], new_outlet: str |
         return f"{stands}; your reading on this has no clear side."
     heard = 0 if bridge.heard < 0 else 2
     if heard == side.wing:
-        return f"{stands}, as does most of your reading on this: no other side was closer."
-    return f"{stands}; you have mostly heard {_place(names, heard)}."
+        return f"{stands}, like your own reading: little else is on this topic."
+    return f"{stands}; your reading on this leans to {_place(names, heard)}."
 
 
 def _place(names: tuple[str, ...], wing: int) -> str:

@@ -43,11 +43,6 @@ class Subjects:
         on_axes = (self.topics @ others.topics.T).clip(min=0) ** 2
         return share * on_axes + (1 - share) * _WORD_SCALE * word_overlap
 
-    def keywords(self, row: int) -> list[int]:
-        """Columns of a text's words, the most telling first."""
-        entries = slice(*self.words.indptr[row : row + 2])
-        return self.words.indices[entries][np.argsort(-self.words.data[entries])].tolist()
-
     def shared_words(self, row: int, others: Self, other_row: int) -> list[int]:
         """Columns of the words in both texts, the most telling first."""
         mine = slice(*self.words.indptr[row : row + 2])

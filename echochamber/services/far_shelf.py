@@ -107,7 +107,9 @@ def _first_shelf(view: Viewpoint, limit: int, allowed: np.ndarray) -> list[Pick]
     newest = top(catalog.dates, _CONSIDERED, allowed)
     rows = _vary(view, newest[in_turn(catalog.sources[newest])][: max(limit, POOL)], limit)
     subjects = view.subjects_at(rows)
-    reasons = [start_reason(view.words(subjects.keywords(place))) for place in range(len(rows))]
+    reasons = [
+        start_reason(view.catalog.lens.keywords(subjects, place)) for place in range(len(rows))
+    ]
     return make_picks(view, rows, [1.0] * len(rows), np.full(len(rows), 100.0), reasons)
 
 
@@ -118,7 +120,9 @@ def _reasons(yardstick: Yardstick, rows: np.ndarray) -> list[str]:
     usual = int(np.bincount(view.history.topics, recency_weights(len(view.history))).argmax())
     subjects = view.subjects_at(rows)
     return [
-        far_reason(view.words(subjects.keywords(place)), view.catalog.lens.topic_labels[usual])
+        far_reason(
+            view.catalog.lens.keywords(subjects, place), view.catalog.lens.topic_labels[usual]
+        )
         for place in range(len(rows))
     ]
 

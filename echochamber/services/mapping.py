@@ -79,8 +79,15 @@ def draw_map(
         "density": _density(view, locate) if total > dots and not layout else None,
         "topics": _labels(catalog.lens.topic_labels, catalog.topics[rows], points),
         "trail": _columns(trail[-_TRAIL:]),
-        "centroid": centroid(trail).tolist() if len(trail) else None,
+        "centroid": _centre(history, trail, layout) if len(history) else None,
     }
+
+
+def _centre(history: Reads, trail: np.ndarray, layout: Layout | None) -> list[float]:
+    """A mean of points on a layout could land on an island that the reader has never seen."""
+    return (
+        layout.place(centroid(history.positions)[None])[0] if layout else centroid(trail)
+    ).tolist()
 
 
 def _scorer(view: Viewpoint) -> tuple[np.ndarray, Callable[[np.ndarray], list[float | None]]]:
@@ -135,6 +142,6 @@ def _labels(names: Sequence[str], topics: np.ndarray, points: np.ndarray) -> lis
         members = points[topics == topic]
         middle = np.median(members, axis=0)
         spread = np.median(np.abs(members - middle) / (points.std(axis=0) + 1e-12))
-        x, y = middle.tolist()
+        x, y = float(middle[0]), float(np.percentile(members[:, 1], 75))
         labels.append((spread / len(members) ** 0.25, {"label": names[topic], "x": x, "y": y}))
     return [label for _, label in sorted(labels, key=lambda pair: pair[0])]

@@ -71,9 +71,6 @@ def rerank(
     described = unread.sides.describe(POLITICAL_WINGS)
     limit = limit or len(candidates)
 
-    def words(columns: Sequence[int]) -> list[str]:
-        return [lens.words[column] for column in columns[:20]]
-
     def ranked(index: int, score: float, reason: str, distance: float | None = None) -> Ranked:
         item = candidates[index]
         return Ranked(item.id, index, item.outlet, score, reason, described[index], distance)
@@ -86,7 +83,7 @@ def rerank(
                 bridge_reason(
                     bridge,
                     items[bridge.read].text.strip().partition("\n")[0],
-                    words(bridge.shared_words),
+                    map(lens.words.__getitem__, bridge.shared_words),
                     described[bridge.candidate],
                     POLITICAL_WINGS,
                     outlets=(items[bridge.read].outlet, candidates[bridge.candidate].outlet),
@@ -99,7 +96,7 @@ def rerank(
     if not reads:
         order = varied(positions, np.ones(len(positions)), unread.outlets, limit).tolist()
         return [
-            ranked(index, 1.0, start_reason(words(unread.subjects.keywords(index))))
+            ranked(index, 1.0, start_reason(lens.keywords(unread.subjects, index)))
             for index in order
         ]
     measured = distances(positions, centroid(placement.positions[:reads]))
@@ -110,7 +107,7 @@ def rerank(
         ranked(
             index,
             float(scores[index]),
-            far_reason(words(unread.subjects.keywords(index)), usual),
+            far_reason(lens.keywords(unread.subjects, index), usual),
             float(measured[index]),
         )
         for index in np.argsort(-scores, kind="stable")[:limit].tolist()
@@ -121,9 +118,9 @@ def _own_lens(items: Sequence[Item], corpus: Corpus) -> Lens:
     """Few texts share few words, so there every word counts, and every axis is kept."""
     options = FitOptions(axes=MOST_DEFAULT_AXES, fewest_uses=1 if len(items) < _SMALL_CORPUS else 2)
     if len(items) < _SMALL_CORPUS:
-        # Blank texts give even two items, or identical ones, an axis to differ on.
+        # Two more texts give even one item, or identical or wordless ones, an axis to differ on.
         corpus = Corpus.from_texts(
-            [item.text for item in items] + ["", ""], [*corpus.outlets, None, None]
+            [item.text for item in items] + ["padding0", "padding1"], [*corpus.outlets, None, None]
         )
     return fit_lens(corpus, options)
 

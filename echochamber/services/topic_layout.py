@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from echochamber.panels.bundle import Bundle
 from echochamber.services.catalog import Catalog
@@ -66,8 +67,10 @@ def lay_out(catalog: Catalog) -> Layout:
         return Layout(positions, positions[:, [0, -1]])
     perplexity = min(30, len(positions) / 8 + 1)
     start = "pca" if catalog.lens.axes > 1 else "random"
-    model = TSNE(perplexity=perplexity, init=start, max_iter=600, random_state=0)
-    return Layout(positions, model.fit_transform(positions))
+    model = TSNE(perplexity=perplexity, init=start, max_iter=500, angle=0.7, random_state=0)
+    # Its threads spin while they wait, which starves the server of its cores.
+    with threadpool_limits(1):
+        return Layout(positions, model.fit_transform(positions))
 
 
 def _blob(lens: str) -> str:

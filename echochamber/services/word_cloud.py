@@ -12,7 +12,9 @@ def word_cloud(view: Viewpoint) -> list[tuple[str, int]]:
     """Words in alphabetical order, each with a size from 1 to 5."""
     lens = view.catalog.lens
     if len(view.history):
-        weights = view.history_subjects.words.sum(axis=0)
+        # A word counts for how much it was read and for how much it placed the reader.
+        read = view.history_subjects
+        weights = read.words.sum(axis=0) * (read.topics.sum(axis=0) @ lens.components)
     else:
         weights = (
             lens.mean * lens.word_weights

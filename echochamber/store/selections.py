@@ -98,7 +98,7 @@ def from_sources(connection: sa.Connection, source_ids: Sequence[int]) -> list[i
 def expired(connection: sa.Connection, before: float, limit: int) -> list[int]:
     """Old posts that nobody has read or saved, and that came from pulls alone."""
     pulled = sources.c.succeeded_at.isnot(None) | sources.c.error.isnot(None)
-    handed_in = sa.select(origins.c.post_id).join(sources).where(~pulled)
+    handed_in = sa.select(origins.c.post_id).select_from(origins.join(sources)).where(~pulled)
     query = sa.select(posts.c.id).where(
         posts.c.dated_at < before,
         ~sa.exists().where(visits.c.post_id == posts.c.id),

@@ -14,9 +14,18 @@ def name_words(words: Iterable[str], count: int = 3) -> str:
     return ", ".join(chosen)
 
 
+def in_a_sentence(names: str) -> str:
+    """A list from `name_words`, with "and" before its last word."""
+    return " and ".join(names.rsplit(", ", 1))
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def shorten(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+    """At a space, if there is one near the end."""
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", 3 * length // 4, length)
+    return text[: space if space > 0 else length - 1].rstrip(" ,;:") + "…"

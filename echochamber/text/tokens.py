@@ -12,8 +12,7 @@ TOKENISER_VERSION = 1
 
 LONGEST_WORD = 40
 
-_LINK = re.compile(r"(?:https?://|www\.)[!-~]+", re.IGNORECASE)
-_LINK_HINTS = ("://", "www.")
+_LINK = re.compile(rb"(?:https?://|www\.)[!-~]+")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}]]"
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|({_SPACED}+(?:'{_SPACED}+)*)", regex.VERSION1)
@@ -34,9 +33,10 @@ def split_chunks(text: str) -> list[bytes]:
 
     Chunks repeat so much that the Unicode-aware step, `chunk_words`, rarely has to run.
     """
-    if any(hint in text for hint in _LINK_HINTS):
-        text = _LINK.sub(" ", text)
-    return text.encode(errors="ignore").translate(_FOLD_ASCII).split()
+    data = text.encode(errors="ignore").lower()
+    if b"://" in data or b"www." in data:
+        data = _LINK.sub(b" ", data)
+    return data.translate(_FOLD_ASCII).split()
 
 
 @lru_cache(maxsize=200_000)

@@ -17,7 +17,8 @@ const THEMES = {
   },
 };
 const LABEL_WIDTH_PER_LETTER = 6.3;
-const LABEL_HEIGHT = 24;
+const LABEL_HEIGHT = 22;
+const LABEL_LIFT = 13;
 
 const css = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const isNumber = (value) => value !== null;
@@ -90,9 +91,9 @@ function paint({ dots, colourings }, theme) {
 
 function traces(data, { colours, notes }, theme, openId) {
   const { dots, density, trail, centroid } = data;
-  const base = Math.max(5, Math.min(11, 170 / Math.sqrt(dots.id.length)));
-  const busiest = dots.comments.reduce((most, count) => Math.max(most, count), 1);
-  const scale = dots.comments.filter(Boolean).length > dots.id.length / 2 ? 0.55 : 1;
+  const base = Math.max(5.5, Math.min(11, 170 / Math.sqrt(dots.id.length)));
+  const busiest = Math.max(1, dots.comments.toSorted((a, b) => a - b)[Math.floor(0.99 * dots.id.length)] ?? 0);
+  const scale = dots.comments.filter(Boolean).length > dots.id.length / 2 ? 0.5 : 1;
   const silent = { type: "scatter", hoverinfo: "skip" };
   const open = dots.id.indexOf(openId);
   return [
@@ -115,7 +116,7 @@ function traces(data, { colours, notes }, theme, openId) {
       text: dots.title.map((title, dot) => wrapped(title) + (notes[dot] ? `<br><i>${asText(notes[dot])}</i>` : "")),
       hoverinfo: "text",
       marker: {
-        size: dots.comments.map((count) => base * (scale + 1.3 * Math.sqrt(count / busiest))),
+        size: dots.comments.map((count) => base * (scale + 1.6 * Math.min(1.3, count / busiest) ** 0.7)),
         color: colours.map((colour, dot) => (dots.visited[dot] && !data.colourings.length ? theme.reader : colour)),
         opacity: 0.85,
         line: { width: 0 },
@@ -137,7 +138,7 @@ function traces(data, { colours, notes }, theme, openId) {
 function extent(values) {
   const low = values.reduce((a, b) => Math.min(a, b), Infinity);
   const high = values.reduce((a, b) => Math.max(a, b), -Infinity);
-  const margin = 0.05 * (high - low || 1);
+  const margin = 0.06 * (high - low || 1);
   return [low - margin, high + margin];
 }
 
@@ -151,11 +152,12 @@ function labels({ topics, centroid }, ranges, { width, height }) {
     const box = boxAt(x, y, text.length * LABEL_WIDTH_PER_LETTER + 14);
     const xshift = Math.min(Math.max(box.x, box.wide / 2), width - box.wide / 2) - box.x;
     box.x += xshift;
+    box.y += LABEL_LIFT;
     const touches = (other) => Math.abs(other.x - box.x) < (other.wide + box.wide) / 2 && Math.abs(other.y - box.y) < LABEL_HEIGHT;
     if (taken.some(touches)) return [];
     taken.push(box);
     const font = { size: 11.5, color: css("--ink"), weight: 500 };
-    return { x, y, xshift, text: asText(text), showarrow: false, font, bgcolor: `${css("--surface")}c4`, borderpad: 1 };
+    return { x, y, xshift, yshift: LABEL_LIFT, text: asText(text), showarrow: false, font, bgcolor: `${css("--surface")}c4`, borderpad: 1 };
   });
 }
 

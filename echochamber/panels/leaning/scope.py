@@ -25,7 +25,7 @@ taxes taxpayers terrorism unconstitutional unemployment vote voter voters votes 
 """
 _WEIGHTS = (
     dict.fromkeys(_AMERICAN.split(), 2)
-    | dict.fromkeys(_PERHAPS_AMERICAN.split(), 1)
+    | dict.fromkeys(_PERHAPS_AMERICAN.split(), 0)
     | dict.fromkeys(_POLITICAL.split(), 1)
 )
 _COLUMNS = {word: column for column, word in enumerate(_WEIGHTS)}

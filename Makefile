@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint benchmarks
+
+run: .venv/.app
+	$(BIN)/flask demo
+	$(BIN)/flask serve
+
+test: .venv/.dev
+	$(BIN)/pytest --numprocesses 2
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# DATA is the folder of public data sets that docs/benchmarks.md describes.
+DATA ?= ../shared/data
+benchmarks: .venv/.benchmarks
+	$(BIN)/python -m benchmarks $(DATA)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev .venv/.benchmarks: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,70 @@
+import pytest
+
+from echochamber.panels.stance import neural_available
+from echochamber.services import browsing
+from echochamber.services.readers import Reader
+from tests.helpers import Api
+
+QUESTION = "Should the minimum wage be raised?"
+FOR = "Raising the minimum wage would lift millions of workers out of poverty and help the economy."
+AGAINST = (
+    "Raising the minimum wage would destroy jobs and hurt the small businesses that hire workers."
+)
+THREAD = [
+    {"id": 1, "author": "a", "text": FOR, "children": [{"id": 2, "author": "b", "text": AGAINST}]}
+]
+
+
+@pytest.mark.parametrize(
+    ("panel", "body", "probability", "others"),
+    [
+        ("stance", {"question": QUESTION, "text": FOR}, "pro", {"label", "model"}),
+        ("same-side", {"a": FOR, "b": AGAINST}, "same", {"label", "model"}),
+        ("malleability", {"title": "CMV", "text": FOR}, "probability", {"cues"}),
+        ("persuasion", {"title": "CMV", "text": FOR, "a": AGAINST, "b": FOR}, "a_wins", {"cues"}),
+        (
+            "request",
+            {"title": "Help", "text": FOR, "created_at": 1350000000},
+            "success",
+            {"reception", "cues"},
+        ),
+    ],
+)
+def test_each_panel_gives_its_promised_fields(api, panel, body, probability, others):
+    reply = api.post(f"/analyze/{panel}", body)
+    assert 0 < reply[probability] < 1
+    assert others <= reply.keys()
+
+
+def test_a_thread_may_be_nested(api):
+    reply = api.post("/analyze/thread", {"question": QUESTION, "comments": THREAD})
+    a, b = reply["authors"]
+    assert a["pro"] > b["pro"]
+    assert [(one["author"], one["parent_author"]) for one in reply["replies"]] == [("b", "a")]
+
+
+def test_the_opposing_argument_takes_the_other_side(sample, api):
+    listed = browsing.list_posts(sample, Reader(), query="minimum wage").items
+    arguments = [
+        api.get(f"/posts/{one.id}/panels", question=QUESTION)["argument"] for one in listed
+    ]
+    opposed = [
+        (one["stance"]["label"], one["opposition"]["stance"]["label"])
+        for one in arguments
+        if one["opposition"]
+    ]
+    assert opposed
+    assert all(set(pair) == {"pro", "con"} for pair in opposed)
+
+
+def test_a_missing_model_gives_one_line_and_the_bundled_answer(make_app, tmp_path, caplog):
+    if not neural_available():
+        pytest.skip("needs the `neural` extra")
+    api = Api(make_app(NEURAL_MODEL=tmp_path / "no-such-model"))
+    for _ in range(2):
+        assert (
+            api.post("/analyze/stance", {"question": QUESTION, "text": FOR})["model"] == "bundled"
+        )
+    [line] = caplog.messages
+    assert "no-such-model" in line
+    assert "\n" not in line

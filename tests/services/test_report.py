@@ -1,0 +1,113 @@
+import io
+
+import pytest
+
+from echochamber.errors import InputError
+from echochamber.services import browsing, fitting, importing, visiting
+from echochamber.services.readers import Reader
+from echochamber.services.report import report
+from echochamber.services.viewpoint import viewpoint
+from tests.helpers import add, names, new_reader, picks, post, posts
+
+
+def report_of(library, reader):
+    with viewpoint(library, reader) as view:
+        return report(view)
+
+
+def upload(library, reader, text):
+    return visiting.import_history(library, reader, io.BytesIO(text.encode()), "history.csv")
+
+
+def test_it_counts_topics_sides_and_outlets(library):
+    ids = add(
+        library,
+        posts(each=4, leaning="left", outlet="one")
+        + [post("rent", 9, leaning="right", outlet="two")],
+    )
+    fitting.ensure_a_lens(library)
+    found = report_of(
+        library,
+        new_reader(library, *(ids[name] for name in ("rent-0", "rent-1", "space-0", "rent-9"))),
+    )
+    assert [topic.read_share for topic in found.topics] == [0.75, 0.25, 0, 0]
+    assert (found.breadth.sides.left, found.breadth.sides.right, found.breadth.sides.evenness) == (
+        3,
+        1,
+        0.5,
+    )
+    assert found.breadth.outlets.herfindahl == pytest.approx(10 / 16)
+    assert {spot.post.external_id.partition("-")[0] for spot in found.blind_spots} == {
+        "baking",
+        "cycling",
+    }
+    assert [point.effective_topics for point in found.breadth_over_time] == pytest.approx(
+        [1, 1, 1.8, 1.6]
+    )
+
+
+def test_the_crowd_appears_with_five_other_readers(library, ids):
+    reader = new_reader(library, ids["rent-0"], ids["space-0"])
+    for _ in range(5):
+        assert report_of(library, reader).crowd is None
+        new_reader(library, ids["rent-0"])
+    crowd = report_of(library, reader).crowd
+    assert (crowd.readers, crowd.percentile) == (5, 100)
+
+
+def test_suggested_feeds_avoid_what_the_reader_reads(sample):
+    bread = [one.id for one in browsing.list_posts(sample, Reader(), query="flour oven").items]
+    suggested = report_of(sample, new_reader(sample, *bread)).suggested_feeds
+    assert len(suggested) == 6
+    assert "Food" not in {feed.subject for feed in suggested}
+
+
+HISTORY = """url,title
+http://www.paper.example/known?utm_source=mail,Whatever
+https://elsewhere.example/a,orbit of a comet by telescope
+https://mail.example/inbox,Inbox (3)
+"""
+
+
+def test_an_uploaded_history_matches_posts_and_keeps_the_rest_private(library, ids):
+    known = add(library, [post("space", 50, url="https://paper.example/known")])["space-50"]
+    reader = new_reader(library)
+    tally = upload(library, reader, HISTORY)
+    assert (tally.matched, tally.private) == (1, 2)
+    assert known in {visit["post_id"] for visit in visiting.history(library, reader)}
+    assert browsing.list_posts(library, Reader(), query="inbox").total == 0
+    assert report_of(library, reader).breadth.outlets.count == 3
+
+
+def test_uploading_a_history_again_adds_nothing(library, ids):
+    add(library, [post("space", 50, url="https://paper.example/known")])
+    reader = new_reader(library)
+    upload(library, reader, HISTORY)
+    assert upload(library, reader, HISTORY).repeated == 3
+
+
+def test_titles_alone_steer_both_shelves(library, ids):
+    reader = new_reader(library)
+    upload(library, reader, HISTORY)
+    assert names(picks(library, reader, "bridge"))[0].startswith("space")
+    assert not names(picks(library, reader))[0].startswith("space")
+
+
+def test_a_private_page_takes_its_outlets_side(library, ids):
+    add(library, [post("rent", 50, outlet="elsewhere.example", leaning="right")])
+    reader = new_reader(library)
+    upload(library, reader, HISTORY)
+    assert report_of(library, reader).breadth.sides.right == 1
+
+
+def test_a_history_with_no_links_is_refused(library):
+    with pytest.raises(InputError):
+        upload(library, new_reader(library), "dear diary")
+
+
+def test_a_visit_outlives_its_deleted_post(library, ids):
+    reader = new_reader(library, ids["rent-0"])
+    title = browsing.open_post(library, ids["rent-0"])[0].title
+    importing.delete_post(library, ids["rent-0"])
+    assert [visit["title"] for visit in visiting.history(library, reader)] == [title]
+    assert names(picks(library, reader, "bridge"))[0].startswith("rent")

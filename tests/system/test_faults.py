@@ -1,0 +1,188 @@
+"""Crashes and broken surroundings, in real processes."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from echochamber.config import load_settings
+from echochamber.services import browsing, fitting, jobs, visiting
+from echochamber.services.library import Library
+from echochamber.services.readers import Reader
+from echochamber.services.worker import Worker
+from echochamber.store.jobs import LEASE_SECONDS
+from tests.fakes import FakeHackerNews
+from tests.helpers import (
+    BIN,
+    Api,
+    add,
+    names,
+    new_reader,
+    picks,
+    post,
+    posts,
+    serving,
+    write_lines,
+)
+
+KILLER = """
+import importlib, os, signal, sys
+from echochamber.cli import main
+
+module, name, calls = importlib.import_module(sys.argv[1]), sys.argv[2], [int(sys.argv[3])]
+real = getattr(module, name)
+
+def fatal(*arguments, **options):
+    result = real(*arguments, **options)
+    calls[0] -= 1
+    if not calls[0]:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return result
+
+setattr(module, name, fatal)
+main(sys.argv[4:])
+"""
+
+
+def kill_after(function, call, *arguments):
+    """Run a command, and `kill -9` it as that call returns, before its transaction commits."""
+    command = [
+        sys.executable,
+        "-c",
+        KILLER,
+        *function.rsplit(".", 1),
+        str(call),
+        *map(str, arguments),
+    ]
+    assert subprocess.run(command, capture_output=True).returncode == -9
+
+
+def total(library):
+    return browsing.list_posts(library, Reader()).total
+
+
+@pytest.fixture
+def reader(library):
+    ids = add(library, posts())
+    fitting.ensure_a_lens(library)
+    return new_reader(library, ids["rent-0"])
+
+
+def many(count):
+    return [post("space", n) for n in range(100, 100 + count)]
+
+
+def test_a_killed_import_keeps_whole_batches_and_can_be_rerun(library, reader, run, tmp_path):
+    file = write_lines(tmp_path / "a.jsonl", many(2500))
+    kill_after("echochamber.store.post_writes.write_posts", 2, "import", file)
+    assert total(library) == len(library.catalogs.get()) == 32 + 1000
+    assert "1,500 new posts, 1,000 unchanged" in run("import", file).stdout
+    assert len(visiting.history(library, reader)) == 1
+
+
+def test_a_killed_pull_carries_on(library, environment, run):
+    with FakeHackerNews([{"id": n, "title": f"Story {n}"} for n in range(1, 151)]) as server:
+        environment(HN_API_URL=server.url)
+        kill_after(
+            "echochamber.store.post_writes.write_posts", 2, "pull", "hn:top", "--points", 150
+        )
+        assert 0 < total(library) < 150
+        run("pull", "hn:top", "--points", 150)
+    assert total(library) == 150
+
+
+@pytest.mark.parametrize(
+    "moment", ["echochamber.services.catalog_cache.coarsen", "echochamber.store.lenses.save"]
+)
+def test_a_killed_refit_leaves_the_old_lens_serving(library, reader, run, moment):
+    before = names(picks(library, reader))
+    kill_after(moment, 1, "fit-axes", "--axes", 2)
+    assert (library.catalogs.get().lens.axes, names(picks(library, reader))) == (5, before)
+    run("fit-axes", "--axes", 2)
+    assert library.catalogs.get().lens.axes == 2
+
+
+def test_a_killed_job_is_taken_up_again(library, monkeypatch):
+    jobs.take_upload(library, "a.jsonl", "\n".join(map(json.dumps, many(1500))).encode())
+    kill_after("echochamber.store.post_writes.write_posts", 2, "worker")
+    real = time.time
+    monkeypatch.setattr(time, "time", lambda: real() + LEASE_SECONDS + 1)
+    Worker(library).run_until_idle()
+    assert total(library) == 1500
+    assert [job.status for job in jobs.recent_jobs(library) if job.kind == "import"] == ["done"]
+
+
+def test_a_killed_migration_can_be_rerun(run):
+    kill_after("alembic.op.create_table", 5, "demo")
+    assert "149" in run("demo").stdout
+
+
+def test_fifty_readers_during_an_import_and_a_refit_lose_nothing(library, reader, tmp_path):
+    file = write_lines(tmp_path / "a.jsonl", many(4000))
+    script = f"{BIN}/echochamber import {file} && {BIN}/echochamber fit-axes --axes 8"
+    with (
+        serving() as address,
+        subprocess.Popen(script, shell=True, stdout=subprocess.DEVNULL) as writer,
+    ):
+
+        def read(_):
+            api, visits = Api(address).with_new_session(), 0
+            while visits < 2 or (writer.poll() is None and visits < 200):
+                api.post("/visits", {"post_id": 1 + visits % 32})
+                api.get("/scores", strategy=("distance", "bridge")[visits % 2])
+                visits += 1
+                time.sleep(1)
+            return api.get("/profile")["visit_count"] - visits
+
+        with ThreadPoolExecutor(50) as pool:
+            assert list(pool.map(read, range(50))) == [0] * 50
+    assert (writer.returncode, total(library)) == (0, 4032)
+
+
+def test_a_full_disk_gives_one_line_and_loses_nothing(environment, run, tmp_path):
+    environment(DATABASE_URL="")
+    run("import", write_lines(tmp_path / "first.jsonl", posts()))
+    file = write_lines(tmp_path / "a.jsonl", many(5000))
+    command = f"ulimit -f 2000; {BIN}/echochamber import {file}"
+    failed = subprocess.run(["bash", "-c", command], capture_output=True, text=True)
+    [line] = failed.stderr.splitlines()
+    assert (failed.returncode, "disk" in line and "full" in line) == (1, True)
+    assert "32 unchanged" in run("import", tmp_path / "first.jsonl").stdout
+    [again] = json.loads(run("import", file, "--json").stdout)
+    assert again["new"] + again["unchanged"] == 5000
+
+
+def test_a_port_in_use_gives_one_line(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        [line] = run("serve", "--port", taken.getsockname()[1], fails=True).stderr.splitlines()
+    assert "in use" in line
+    assert "--port" in line
+
+
+def test_a_backup_restores_whole(library, reader, run, environment, tmp_path):
+    visiting.mark(library, reader, 2, "saved", on=True)
+    run("backup", tmp_path / "backup.db")
+    assert "in use" in run("restore", tmp_path / "backup.db", fails=True).stderr
+    environment(DATA_DIR=tmp_path / "elsewhere", DATABASE_URL="")
+    run("restore", tmp_path / "backup.db")
+    with closing(Library(load_settings())) as restored:
+        assert visiting.export(restored, reader) == visiting.export(library, reader)
+        assert picks(restored, reader, "bridge") == picks(library, reader, "bridge")
+        assert new_reader(restored).id == reader.id + 1
+
+
+def test_a_cache_from_after_the_backup_is_not_trusted(environment, run, tmp_path):
+    environment(DATABASE_URL="")
+    run("import", write_lines(tmp_path / "a.jsonl", posts()))
+    run("fit-axes")
+    run("backup", tmp_path / "backup.db")
+    run("import", write_lines(tmp_path / "b.jsonl", many(5)))
+    assert "37 posts placed" in run("lenses", "show").stdout
+    (tmp_path / "backup.db").replace(tmp_path / "data" / "echochamber.db")
+    run("import", write_lines(tmp_path / "c.jsonl", many(1)))
+    assert "33 posts placed" in run("lenses", "show").stdout
