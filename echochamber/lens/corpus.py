@@ -26,14 +26,13 @@ class Corpus:
     @classmethod
     def from_texts(cls, texts: Sequence[str], outlets: Sequence[str | None] | None = None) -> Self:
         """A text's first line is taken as its headline."""
-        counts = count_words(texts)
-        headlines = count_words(text.partition("\n")[0][:_LONGEST_HEADLINE] for text in texts)
-        columns = {word: column for column, word in enumerate(counts.words)}
-        # Cutting a long headline can leave a stump that is no word of the text.
-        in_headline = headlines.over(columns).multiply(counts.matrix).sign()
+        openings = [text[:_LONGEST_HEADLINE].partition("\n")[0] for text in texts]
+        both = count_words([*texts, *openings])
+        counts, headlines = both.matrix[: len(texts)], both.matrix[len(texts) :]
         return cls(
-            counts,
-            WordCounts(in_headline, counts.words),
+            WordCounts(counts, both.words),
+            # Cutting a long headline can leave a stump that is no word of the text.
+            WordCounts(headlines.multiply(counts).sign(), both.words),
             [None] * len(texts) if outlets is None else outlets,
             [line_fingerprints(text) for text in texts],
             texts.__getitem__,

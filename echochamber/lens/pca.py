@@ -1,11 +1,14 @@
 """Principal components of a sparse matrix, centred without ever being made dense."""
 
+import math
+
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 _EXACT_UP_TO = 600
-_SPARE_DIRECTIONS = 16
-_POWER_ITERATIONS = 3
+_BLOCK = 32
+_DIRECTIONS_PER_AXIS = 3.5
+_FEWEST_BLOCKS = 5
 
 
 def principal_components(
@@ -16,14 +19,13 @@ def principal_components(
     Each component's largest weight is positive, so that fits repeat, signs included.
     """
     rows, columns = matrix.shape
-    if columns <= _EXACT_UP_TO:
-        basis = np.eye(columns)
-    elif rows <= _EXACT_UP_TO:
-        basis = _orthonormal((matrix.toarray() - mean).T)
+    if min(rows, columns) <= _EXACT_UP_TO:
+        basis = np.eye(columns) if columns <= rows else _orthonormal((matrix.toarray() - mean).T)
+        scores = matrix @ basis - mean @ basis
     else:
-        basis = _leading_subspace(matrix, mean, axes + _SPARE_DIRECTIONS)
-    reduced = (matrix @ basis - mean @ basis).astype(float)
-    energies, rotation = linalg.eigh(reduced.T @ reduced)
+        blocks = max(_FEWEST_BLOCKS, math.ceil(_DIRECTIONS_PER_AXIS * axes / _BLOCK))
+        basis, scores = _krylov_space(matrix, mean, blocks)
+    energies, rotation = np.linalg.eigh((scores.T @ scores).astype(float))
     energies, rotation = energies[::-1][:axes], rotation[:, ::-1][:, :axes]
 
     uncentred_energy = np.square(matrix.data).sum(dtype=float)
@@ -35,16 +37,32 @@ def principal_components(
     return signed, energies[real] / total_energy
 
 
-def _leading_subspace(matrix: sparse.csr_array, mean: np.ndarray, size: int) -> np.ndarray:
-    """Randomised subspace iteration. scikit-learn's cannot centre a sparse matrix."""
-    rows = matrix.shape[0]
-    scores = np.random.default_rng(0).standard_normal((rows, size), np.float32)
-    basis = matrix.T @ (scores - scores.mean(axis=0))
-    for _ in range(_POWER_ITERATIONS):
-        scores = _orthonormal(matrix @ basis - mean @ basis)
-        basis = matrix.T @ (scores - scores.mean(axis=0))
-    return _orthonormal(basis)
+def _krylov_space(
+    matrix: sparse.csr_array, mean: np.ndarray, blocks: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """An orthonormal basis that holds the leading components, and the centred rows in it.
+
+    Block Lanczos keeps every iterate, so it needs half the products of a randomised SVD.
+    """
+    latest = np.random.default_rng(0).standard_normal((matrix.shape[0], _BLOCK), np.float32)
+    basis = np.empty((matrix.shape[1], 0), np.float32)
+    scores = []
+    for _ in range(blocks):
+        block = matrix.T @ (latest - latest.mean(axis=0))
+        noise = 1e-4 * np.linalg.norm(block, axis=0).max()
+        # Once is not enough in single precision.
+        block = _orthonormal(block - basis @ (basis.T @ block), noise)
+        block = _orthonormal(block - basis @ (basis.T @ block), 0.5)
+        basis, latest = np.hstack([basis, block]), matrix @ block - mean @ block
+        scores.append(latest)
+        if not block.size:
+            break
+    return basis, np.hstack(scores)
 
 
-def _orthonormal(vectors: np.ndarray) -> np.ndarray:
-    return linalg.qr(vectors, mode="economic", check_finite=False)[0]
+def _orthonormal(vectors: np.ndarray, noise: float = 1e-6) -> np.ndarray:
+    """A basis for the directions in which `vectors` reach farther than `noise`."""
+    precise = vectors.astype(float)
+    squares, rotation = np.linalg.eigh(precise.T @ precise)
+    kept = squares > noise**2
+    return (precise @ (rotation[:, kept] / np.sqrt(squares[kept]))).astype(vectors.dtype)

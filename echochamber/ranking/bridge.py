@@ -16,10 +16,11 @@ _INTEREST_FAIRNESS = 0.3
 _ON_TOPIC_SHARE = 0.25
 _ON_TOPIC_LIKENESS = 0.06
 _CLEAR_LEAN = 0.1
-_LEAST_TOPIC_SHARE, _MOST_TOPIC_SHARE = 0.3, 0.9
-_SIDE_PULL = 1.3
+_LEAST_TOPIC_SHARE, _MOST_TOPIC_SHARE = 0.1, 0.9
+_MOST_DRIFT = 0.3
+_SIDE_PULL = 1.4
 _KNOWN_OUTLET_COST = 0.3
-_VARIETY = 0.2
+_VARIETY = 0.15
 _DUPLICATE_OVERLAP = 0.8
 _REPRINT = 0.95
 
@@ -65,7 +66,7 @@ def rank_bridges(
     on_topic = (likeness.max(axis=1) >= _ON_TOPIC_LIKENESS) & (overlap.max(axis=1) < _REPRINT)
     on_topic &= interest >= _ON_TOPIC_SHARE * _usual_best(interest * on_topic)
 
-    heard = _heard(likeness, history.sides)
+    heard = _heard(likeness, history.sides) - _drift(history.sides, candidates.sides)
     merit = interest * appeal * _novelty(history, candidates, overlap, heard, challenge)
     merit /= _usual_best(merit)
 
@@ -119,10 +120,22 @@ def _heard(likeness: np.ndarray, sides: Sides) -> np.ndarray:
     """For each candidate, the mean side of the reads on its topic, eked out with the others."""
     nearby = likeness**2 / (np.square(likeness).sum(axis=1, keepdims=True) + 1e-9)
     # A few estimated sides are too noisy to set a topic's direction; given ones are not.
-    estimated = (sides.basis == Basis.ESTIMATED).sum() / max(1, np.count_nonzero(sides.basis))
-    share = _MOST_TOPIC_SHARE - (_MOST_TOPIC_SHARE - _LEAST_TOPIC_SHARE) * estimated
+    share = _MOST_TOPIC_SHARE - (_MOST_TOPIC_SHARE - _LEAST_TOPIC_SHARE) * _estimated_share(sides)
     weights = (share * nearby + (1 - share) / len(sides.values)) * sides.confidence
     return weights @ sides.values / (weights.sum(axis=1) + 1e-9)
+
+
+def _drift(read: Sides, on_offer: Sides) -> float:
+    """Estimates drift together with the era and the kind of text, so a reader's are taken
+    relative to those of the other posts on their topics.
+    """
+    estimates = on_offer.values[on_offer.basis == Basis.ESTIMATED]
+    middle = np.clip(estimates.sum() / (len(estimates) + 10), -_MOST_DRIFT, _MOST_DRIFT)
+    return float(middle) * _estimated_share(read)
+
+
+def _estimated_share(sides: Sides) -> float:
+    return float((sides.basis == Basis.ESTIMATED).sum() / max(1, (sides.basis > 0).sum()))
 
 
 def _novelty(

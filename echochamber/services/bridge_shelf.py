@@ -6,7 +6,7 @@ from echochamber.lens.model import unit_rows
 from echochamber.ranking.bridge import Posts, rank_bridges
 from echochamber.ranking.interests import find_interests
 from echochamber.ranking.reasons import bridge_reason
-from echochamber.ranking.sides import Side, Sides
+from echochamber.ranking.sides import Basis, Side, Sides
 from echochamber.ranking.stories import same_story
 from echochamber.ranking.variety import top
 from echochamber.services.filters import EVERYTHING, PostFilter
@@ -100,7 +100,8 @@ def _shortlist(view: Viewpoint, heard: Sides, allowed: np.ndarray, size: int) ->
     near = [top(row, _LOOK_FURTHER * n, allowed) for row, n in zip(likeness, places, strict=True)]
     starts = np.cumsum([len(rows) for rows in near])[:-1]
     sides = np.split(sides_at(view, np.concatenate(near)).values, starts)
-    evidence = heard.values * heard.confidence
+    # Estimates are judged against the shortlist later, so they must not tilt it.
+    evidence = heard.values * (heard.basis > Basis.ESTIMATED)
     chosen = []
     for number, members in enumerate(interests):
         lean = np.tanh(5 * (evidence[members].mean() + evidence.mean() / 2))

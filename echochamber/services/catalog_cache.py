@@ -21,7 +21,7 @@ from echochamber.lens.topics import nearest_topic
 from echochamber.panels.leaning import read_leaning
 from echochamber.ranking.farthest import coarsen
 from echochamber.services.catalog import Catalog, columns
-from echochamber.services.corpora import load_corpus
+from echochamber.services.corpora import Loaded, load_posts
 from echochamber.services.weights import Weights
 from echochamber.store import changes, lenses, posts, selections
 from echochamber.store.column_files import Arrays, ColumnFiles, DamagedCacheError
@@ -78,10 +78,24 @@ class CatalogCache:
             self.discard(stored.name, before=folder.name)
         return opened.catalog
 
-    def prepare(self, stored: StoredLens, lens: Lens, progress: Callable[[float], None]) -> None:
-        """Place every post under a lens that is not saved yet, so that nobody waits once it is."""
+    def prepare(
+        self,
+        stored: StoredLens,
+        lens: Lens,
+        progress: Callable[[float], None],
+        loaded: Loaded | None = None,
+    ) -> None:
+        """Place every post under a lens that is not saved yet, so that nobody waits once it is.
+
+        `loaded` is the whole library as of `stored.change`, where the fit has read it already.
+        """
         with self._database.read() as connection:
             folder = self._folder_of(connection, stored)
+            if loaded:
+                files = ColumnFiles(folder, columns(lens.axes))
+                files.notes.update(_no_notes(), change=stored.change)
+                files.append(self._place(connection, lens, loaded, files.notes))
+                files.commit()
         self._level(folder, stored, lens, verify=False, progress=progress)
 
     def discard(self, name: str, before: str = "~") -> None:
@@ -130,13 +144,14 @@ class CatalogCache:
         progress: Callable[[float], None],
     ) -> None:
         notes = files.notes
-        for name, start in (("change", 0), ("outlets", []), ("languages", []), ("coarse_error", 0)):
-            notes.setdefault(name, start)
+        notes |= _no_notes() | notes
         held = files.arrays()["ids"]
         changed = selections.changed_since(connection, notes["change"])
         for number, part in enumerate(in_parts(changed, _POSTS_AT_A_TIME)):
             progress(number * _POSTS_AT_A_TIME / len(changed))
-            values = self._place(connection, lens, part, notes)
+            values = self._place(
+                connection, lens, load_posts(connection, self._vocabulary, part), notes
+            )
             edited = bisect_right(part, held[-1] if len(held) else 0)
             rows = np.searchsorted(held, part[:edited])
             files.overwrite(rows, {name: column[:edited] for name, column in values.items()})
@@ -148,15 +163,14 @@ class CatalogCache:
         files.commit()
 
     def _place(
-        self, connection: sa.Connection, lens: Lens, post_ids: Sequence[int], notes: dict[str, Any]
+        self, connection: sa.Connection, lens: Lens, loaded: Loaded, notes: dict[str, Any]
     ) -> Arrays:
-        facts = posts.facts(connection, post_ids)
-        corpus = load_corpus(connection, self._vocabulary, post_ids, facts["outlet"])
+        facts, corpus = loaded.facts, loaded.corpus
         placement = lens.place(corpus)
         coarse, error = coarsen(placement.positions)
         notes["coarse_error"] = max(notes["coarse_error"], error)
         return {
-            "ids": np.array(post_ids),
+            "ids": np.array(facts["id"]),
             "positions": placement.positions,
             "coarse": coarse,
             "lengths": placement.lengths,
@@ -170,7 +184,7 @@ class CatalogCache:
             "published": np.array(facts["published_at"], float),
             "added": np.array(facts["added_at"]),
             "comments": np.array(facts["comment_count"]),
-            "live": np.ones(len(post_ids), bool),
+            "live": np.ones(len(corpus), bool),
             "nsfw": np.array(facts["nsfw"]),
             "discussion": np.array(facts["is_discussion"]),
             "has_body": np.array(facts["has_body"]),
@@ -197,6 +211,10 @@ def _open_files(connection: sa.Connection, folder: Path, lens: Lens, verify: boo
         shutil.rmtree(folder)
         return ColumnFiles(folder, columns(lens.axes))
     return files
+
+
+def _no_notes() -> dict[str, Any]:
+    return {"change": 0, "outlets": [], "languages": [], "coarse_error": 0}
 
 
 def _encode(values: Sequence[str | None], names: list[str]) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Stored posts as a corpus."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -27,3 +29,17 @@ def load_corpus(
 
     packed = packed_words(connection, post_ids)
     return Corpus(*packed.counts(connection, vocabulary), outlets, packed.lines, text_of)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    facts: dict[str, Sequence[Any]]
+    corpus: Corpus
+
+
+def load_posts(
+    connection: sa.Connection, vocabulary: Vocabulary, post_ids: Sequence[int]
+) -> Loaded:
+    """In order of id."""
+    facts = posts.facts(connection, post_ids)
+    return Loaded(facts, load_corpus(connection, vocabulary, facts["id"], facts["outlet"]))

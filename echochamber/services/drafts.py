@@ -1,30 +1,32 @@
 """Deriving from records all that is stored beside them. It needs no lock, so it comes first."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import orjson
 
-from echochamber.lens.corpus import Corpus
 from echochamber.services.corpora import counted_text
+from echochamber.services.counting import Counted, count_texts, counting_process
 from echochamber.services.library import Library
 from echochamber.sources.identity import canonical_url
 from echochamber.sources.records import PostRecord
 from echochamber.store.post_writes import Draft
-from echochamber.store.words import pack
-from echochamber.text.language import detect_language
 
 
 def draft(library: Library, records: Sequence[PostRecord]) -> list[Draft]:
-    texts = list(map(counted_text, records))
-    corpus = Corpus.from_texts(texts)
-    word_ids = library.vocabulary.ensure_ids(library.database, corpus.counts.words)
-    return [
-        _draft(record, text, counts, lines.tobytes())
-        for record, text, counts, lines in zip(
-            records, texts, pack(corpus, word_ids), corpus.lines, strict=True
-        )
-    ]
+    return _drafts(library, records, count_texts(list(map(counted_text, records))))
+
+
+def draft_ahead(library: Library, batches: Iterable[list[PostRecord]]) -> Iterator[list[Draft]]:
+    """A second process counts each batch while this one stores the last and reads the next."""
+    with counting_process() as process:
+        waiting = None
+        for records in chain(batches, [[]]):
+            counting = process.submit(count_texts, list(map(counted_text, records)))
+            if waiting:
+                yield _drafts(library, waiting[0], waiting[1].result())
+            waiting = records, counting
 
 
 def url_key(url: str) -> str:
@@ -33,7 +35,13 @@ def url_key(url: str) -> str:
     return f"url {key}" if len(key) < 500 else f"url /{_digest(key.encode())}"
 
 
-def _draft(record: PostRecord, text: str, counts: bytes, lines: bytes) -> Draft:
+def _drafts(library: Library, records: Sequence[PostRecord], counted: Counted) -> list[Draft]:
+    word_ids = library.vocabulary.ensure_ids(library.database, counted.words)
+    stored = zip(records, counted.languages, counted.packed.stored(word_ids), strict=True)
+    return [_draft(record, language, *blobs) for record, language, blobs in stored]
+
+
+def _draft(record: PostRecord, language: str | None, counts: bytes, lines: bytes) -> Draft:
     text_digest = _digest(record.text.encode()) if record.text else ""
     if record.url:
         match_key = url_key(record.url)
@@ -43,8 +51,9 @@ def _draft(record: PostRecord, text: str, counts: bytes, lines: bytes) -> Draft:
             # Without an id, only these tell two people's identical words apart.
             content += [record.author, str(record.published_at or "")]
         match_key = f"content {_digest(orjson.dumps(content))}"
-    fingerprint = _digest(orjson.dumps(record))
-    return Draft(record, match_key, text_digest, fingerprint, detect_language(text), counts, lines)
+    return Draft(
+        record, match_key, text_digest, _digest(orjson.dumps(record)), language, counts, lines
+    )
 
 
 def _digest(data: bytes) -> str:

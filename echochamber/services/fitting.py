@@ -13,11 +13,10 @@ import sqlalchemy as sa
 
 from echochamber.errors import InputError, NotFoundError, NotReadyError
 from echochamber.lens.archive import lens_from_bytes, lens_from_table, lens_to_bytes
-from echochamber.lens.corpus import Corpus
 from echochamber.lens.fit import DEFAULT_WORDS, FEWEST_POSTS, FitOptions, fit_lens
 from echochamber.lens.model import Lens, Weighting
 from echochamber.lens.topics import with_topics
-from echochamber.services.corpora import load_corpus
+from echochamber.services.corpora import Loaded, load_posts
 from echochamber.services.files import replacing
 from echochamber.services.filters import PostFilter
 from echochamber.services.intake import SAMPLE_SOURCE
@@ -82,15 +81,16 @@ def fit(
     with library.database.read() as connection:
         languages = _languages(connection, request)
         selection = replace(request.posts.selection(connection), languages=languages)
-        corpus = _newest(library, connection, selection, request.points or MOST_FITTED_POSTS)
+        loaded = _newest(library, connection, selection, request.points or MOST_FITTED_POSTS)
+        corpus = loaded.corpus
         if len(corpus) < FEWEST_POSTS:
             raise NotReadyError(
                 f"Fitting axes needs at least {FEWEST_POSTS} posts, and {len(corpus)} match."
             )
         lens = fit_lens(corpus, replace(options, languages=languages))
         stored = _describe(connection, name, request.given(), len(corpus), languages)
-    del corpus
-    _install(library, stored, lens, progress, only_if_automatic)
+    everything = loaded if len(corpus) == stored.library_posts else None
+    _install(library, stored, lens, progress, everything, only_if_automatic)
     return stored
 
 
@@ -107,7 +107,7 @@ def load(
             lens = lens_from_bytes(data)
         else:
             lens = lens_from_table(*read_axes_table(path))
-            corpus = _newest(library, connection, Selection(), MOST_FITTED_POSTS // 10)
+            corpus = _newest(library, connection, Selection(), MOST_FITTED_POSTS // 10).corpus
             lens = with_topics(lens, lens.place(corpus).positions)
         languages = lens.languages or _languages(connection, FitRequest())
         stored = _describe(connection, name, {"loaded": path.name}, 0, languages)
@@ -190,9 +190,10 @@ def _chosen_languages(connection: sa.Connection) -> set[str]:
 
 def _newest(
     library: Library, connection: sa.Connection, selection: Selection, limit: int
-) -> Corpus:
-    ids = sorted(selections.newest_in_turn(connection, selection, limit))
-    return load_corpus(connection, library.vocabulary, ids, posts.facts(connection, ids)["outlet"])
+) -> Loaded:
+    return load_posts(
+        connection, library.vocabulary, selections.newest_in_turn(connection, selection, limit)
+    )
 
 
 def _describe(
@@ -221,9 +222,11 @@ def _install(
     stored: StoredLens,
     lens: Lens,
     progress: Progress,
+    loaded: Loaded | None = None,
     only_if_automatic: bool = False,
 ) -> None:
-    library.catalogs.prepare(stored, lens, lambda done: progress(done, "Placing posts"))
+    progress(0, "Placing posts")
+    library.catalogs.prepare(stored, lens, lambda done: progress(done, "Placing posts"), loaded)
     archive = lens_to_bytes(lens)
     with library.database.write() as connection:
         changes.lock_library(connection)

@@ -3,10 +3,12 @@
 import hashlib
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from echochamber.errors import InputError, NotFoundError
+from echochamber.services.drafts import draft, draft_ahead
 from echochamber.services.intake import SAMPLE_SOURCE, Intake, Tally
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.sources.fields import parse_record
@@ -17,7 +19,8 @@ from echochamber.store import changes, post_writes, posts, sources
 API_SOURCE = "api"
 
 _BATCH_RECORDS = 1000
-_BATCH_CHARACTERS = 3_000_000
+_BATCH_CHARACTERS = 5_000_000
+_WORTH_A_PROCESS = 4_000_000
 
 
 def import_file(
@@ -28,14 +31,18 @@ def import_file(
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    intake, is_large = (
+        Intake(library, file_spec(path), path.name),
+        path.stat().st_size > _WORTH_A_PROCESS,
+    )
     with file:
-        return _import(Intake(library, file_spec(path), path.name), file, columns, progress)
+        return _import(library, intake, file, columns, progress, is_large)
 
 
 def import_upload(library: Library, name: str, data: bytes, progress: Progress = quietly) -> Tally:
     """Known by its content, since two uploads with one name may be different files."""
     spec = f"upload:{hashlib.sha256(data).hexdigest()[:16]}"
-    return _import(Intake(library, spec, name), io.BytesIO(data), {}, progress)
+    return _import(library, Intake(library, spec, name), io.BytesIO(data), {}, progress)
 
 
 def file_spec(path: Path) -> str:
@@ -92,13 +99,21 @@ def holds_sample(library: Library) -> bool:
 
 
 def _import(
-    intake: Intake, file: BinaryIO, columns: Mapping[str, str], progress: Progress
+    library: Library,
+    intake: Intake,
+    file: BinaryIO,
+    columns: Mapping[str, str],
+    progress: Progress,
+    parallel: bool = False,
 ) -> Tally:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     items = read_posts(file, intake.tally.source, columns)
-    for records in _batches(items, intake):
-        intake.add(records)
+    batches = _batches(items, intake)
+    for drafts in (
+        draft_ahead(library, batches) if parallel else map(partial(draft, library), batches)
+    ):
+        intake.add_drafts(drafts)
         progress(file.tell() / size, str(intake.tally))
     intake.attach_held_comments()
     if not (intake.tally.stored or intake.tally.comments_waiting or intake.tally.comments_attached):

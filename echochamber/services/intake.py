@@ -20,6 +20,7 @@ SAMPLE_SOURCE = "sample"
 MOST_PROBLEMS_KEPT = 1000
 
 _TURN_SECONDS = 0.025
+_FEWEST_A_TURN = 25
 _THREADS_AT_A_TIME = 50
 
 
@@ -68,7 +69,8 @@ class Intake:
         self.tally = Tally(name or spec)
         self._library, self._spec, self._name = library, spec, name
         self._run = time.time_ns()
-        self._posts_a_turn = 10
+        self._posts_a_turn = _FEWEST_A_TURN
+        self._held = _TURN_SECONDS
 
     def add(self, records: Sequence[PostRecord]) -> list[int | None]:
         """Store the records, and return each one's post id (None for one that has expired)."""
@@ -79,14 +81,11 @@ class Intake:
         while len(post_ids) < len(drafts):
             sharing = self._library.writers_must_share()
             turn = drafts[len(post_ids) :][: self._posts_a_turn if sharing else None]
-            started = time.perf_counter()
             post_ids += self._write(turn)
             if sharing:
-                held = time.perf_counter() - started
-                self._posts_a_turn = max(
-                    5, min(2 * self._posts_a_turn, int(len(turn) * _TURN_SECONDS / held))
-                )
-                time.sleep(min(held, 2 * _TURN_SECONDS))
+                fitting = int(len(turn) * _TURN_SECONDS / self._held)
+                self._posts_a_turn = max(_FEWEST_A_TURN, min(2 * self._posts_a_turn, fitting))
+                time.sleep(min(self._held, 2 * _TURN_SECONDS))
         return post_ids
 
     def hold(self, comments: Sequence[LooseComment]) -> None:
@@ -123,6 +122,7 @@ class Intake:
         merged: dict[str, Draft] = {}
         while True:
             with self._library.database.write() as connection:
+                started = time.perf_counter()
                 changes.lock_library(connection)
                 if self._spec != SAMPLE_SOURCE:
                     _retire_sample(connection)
@@ -143,6 +143,7 @@ class Intake:
                     matcher.save()
                     break
             merged = dict(zip(wanted, draft(self._library, list(wanted.values())), strict=True))
+        self._held = time.perf_counter() - started
         for match in matches:
             self._count(match)
         return [match.post.id if match.post else None for match in matches]

@@ -99,7 +99,8 @@ post_words = sa.Table(
     _required("counts", sa.LargeBinary),
 )
 
-words = sa.Table("words", metadata, _key(), _required("word", sa.Text))
+# The vocabulary in runs, a word to a line. Ids count up from each run's first.
+words = sa.Table("words", metadata, _key("first_id"), _required("lines", sa.Text))
 
 # An expired post leaves its origin behind with no post, so that a feed does not bring it back.
 origins = sa.Table(

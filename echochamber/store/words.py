@@ -1,13 +1,13 @@
 """Each post's word counts: one packed array over an append-only vocabulary."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, pairwise, repeat
+from itertools import accumulate, compress, pairwise, repeat
+from typing import Self
 
 import numpy as np
 import sqlalchemy as sa
-from scipy import sparse
 
 from echochamber.lens.corpus import Corpus
 from echochamber.store import changes
@@ -19,6 +19,12 @@ ENTRY = np.dtype([("word", "<u4"), ("count", "<u2")])
 IN_HEADLINE = 0x8000
 """The top bit of a count."""
 LARGEST_COUNT = IN_HEADLINE - 1
+
+_RUNS_FROM = (
+    sa.select(words.c.lines)
+    .where(words.c.first_id >= sa.bindparam("first"))
+    .order_by(words.c.first_id)
+)
 
 
 class Vocabulary:
@@ -51,16 +57,17 @@ class Vocabulary:
             missing = list(compress(new, self.ids(connection, new) < 0))
             first = len(self._words)
             if missing:
-                rows = [{"id": number, "word": word} for number, word in enumerate(missing, first)]
-                connection.execute(sa.insert(words), rows)
+                connection.execute(
+                    sa.insert(words), {"first_id": first, "lines": "\n".join(missing)}
+                )
         self._extend(first, missing)
         ids[unknown] = self._known_ids(new)
         return ids
 
     def _catch_up(self, connection: sa.Connection) -> None:
         first = len(self._words)
-        query = sa.select(words.c.word).where(words.c.id >= first).order_by(words.c.id)
-        self._extend(first, connection.scalars(query).all())
+        runs = connection.scalars(_RUNS_FROM, {"first": first})
+        self._extend(first, [word for run in runs for word in run.split("\n")])
 
     def _extend(self, first: int, new: Sequence[str]) -> None:
         with self._lock:
@@ -81,6 +88,24 @@ class PackedWords:
     lengths: list[int]
     lines: list[np.ndarray]
 
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        """With the corpus's own columns as word ids."""
+        counts = corpus.counts.matrix.copy()
+        np.minimum(counts.data, LARGEST_COUNT, out=counts.data)
+        flagged = counts + IN_HEADLINE * corpus.headlines.matrix
+        entries = np.empty(flagged.nnz, ENTRY)
+        entries["word"], entries["count"] = flagged.indices, flagged.data
+        return cls(entries, np.diff(flagged.indptr).tolist(), list(corpus.lines))
+
+    def stored(self, word_ids: np.ndarray) -> Iterator[tuple[bytes, bytes]]:
+        """Each post's counts and lines as they are stored, given each column's word id."""
+        entries = self.entries.copy()
+        entries["word"] = word_ids[entries["word"]]
+        data, ends = entries.tobytes(), accumulate(ENTRY.itemsize * n for n in self.lengths)
+        for (start, end), lines in zip(pairwise([0, *ends]), self.lines, strict=True):
+            yield data[start:end], lines.tobytes()
+
     def counts(
         self, connection: sa.Connection, vocabulary: Vocabulary
     ) -> tuple[WordCounts, WordCounts]:
@@ -94,18 +119,8 @@ class PackedWords:
         whole = stack_rows(columns, self.lengths, len(names), counts & LARGEST_COUNT)
         flagged = np.flatnonzero(counts >= IN_HEADLINE)
         lengths = np.diff(np.searchsorted(flagged, whole.indptr))
-        headlines = stack_rows(columns[flagged], lengths.tolist(), len(names))
+        headlines = stack_rows(columns[flagged], lengths, len(names))
         return WordCounts(whole, names), WordCounts(headlines, names)
-
-
-def pack(corpus: Corpus, ids: np.ndarray) -> list[bytes]:
-    """Each text's counts as stored. `ids` are those of the corpus's words."""
-    counts = corpus.counts.matrix.copy()
-    np.minimum(counts.data, LARGEST_COUNT, out=counts.data)
-    flagged: sparse.csr_array = counts + IN_HEADLINE * corpus.headlines.matrix
-    entries = np.empty(flagged.nnz, ENTRY)
-    entries["word"], entries["count"] = ids[flagged.indices], flagged.data
-    return [entries[start:end].tobytes() for start, end in pairwise(flagged.indptr)]
 
 
 def packed_words(connection: sa.Connection, post_ids: Sequence[int]) -> PackedWords:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, repeat
+from itertools import chain, count, repeat
 
 import numpy as np
 from scipy import sparse
 
-from echochamber.text.tokens import chunk_words, split_chunks
+from echochamber.text.chunks import number_chunks
+from echochamber.text.tokens import chunk_words, fold
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,12 @@ class WordCounts:
 
 
 def count_words(texts: Iterable[str]) -> WordCounts:
-    chunk_ids: defaultdict[bytes, int] = defaultdict(count().__next__)
-    chunks_by_text = _tally(
-        [np.fromiter(map(chunk_ids.__getitem__, split_chunks(text)), np.int32) for text in texts],
-        chunk_ids,
-    )
+    chunks, places, lengths = number_chunks(list(map(fold, texts)))
+    chunks_by_text = stack_rows(places, lengths, len(chunks))
     word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    words_of_chunks = list(map(chunk_words, chunk_ids))
+    words_of_chunks = list(map(chunk_words, chunks))
     words_by_chunk = stack_rows(
-        np.array([word_ids[word] for words in words_of_chunks for word in words], np.int32),
+        np.fromiter(map(word_ids.__getitem__, chain.from_iterable(words_of_chunks)), np.int32),
         list(map(len, words_of_chunks)),
         len(word_ids),
     )
@@ -41,7 +39,10 @@ def count_words(texts: Iterable[str]) -> WordCounts:
 
 
 def stack_rows(
-    columns: np.ndarray, lengths: Sequence[int], width: int, values: np.ndarray | None = None
+    columns: np.ndarray,
+    lengths: Sequence[int] | np.ndarray,
+    width: int,
+    values: np.ndarray | None = None,
 ) -> sparse.csr_array:
     """A matrix whose rows take `lengths` entries each from `columns` and `values` (default 1)."""
     starts = np.zeros(len(lengths) + 1, np.int32 if len(columns) < 2**31 else np.int64)
@@ -52,14 +53,9 @@ def stack_rows(
 
 def move_columns(matrix: sparse.csr_array, target: np.ndarray, width: int) -> sparse.csr_array:
     """Move column i to `target[i]`, or drop it where that is negative."""
-    moved = target[matrix.indices]
+    moved = target.take(matrix.indices)
     kept = np.flatnonzero(moved >= 0)
     starts = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
     return sparse.csr_array(
         (matrix.data[kept], moved[kept], starts), shape=(matrix.shape[0], width)
     )
-
-
-def _tally(rows: list[np.ndarray], columns: Mapping[bytes, int]) -> sparse.csr_array:
-    flat = np.concatenate(rows) if rows else np.empty(0, np.int32)
-    return stack_rows(flat, list(map(len, rows)), len(columns))

@@ -25,22 +25,24 @@ _FOLD_ASCII = bytes(
 
 
 def tokenize(text: str) -> list[str]:
-    return [word for chunk in split_chunks(text) for word in chunk_words(chunk)]
+    return [word for chunk in fold(text).split() for word in chunk_words(chunk)]
 
 
-def split_chunks(text: str) -> list[bytes]:
-    """Cut at ASCII spaces and punctuation, which is several times faster than any pattern.
+def fold(text: str) -> bytes:
+    """Chunks between spaces, cut at ASCII punctuation: several times faster than any pattern.
 
     Chunks repeat so much that the Unicode-aware step, `chunk_words`, rarely has to run.
     """
     data = text.encode(errors="ignore").lower()
     if b"://" in data or b"www." in data:
         data = _LINK.sub(b" ", data)
-    return data.translate(_FOLD_ASCII).split()
+    return data.translate(_FOLD_ASCII)
 
 
 @lru_cache(maxsize=200_000)
 def chunk_words(chunk: bytes) -> tuple[str, ...]:
+    if chunk.isalpha() and len(chunk) <= LONGEST_WORD:
+        return (chunk.decode(),)
     folded = unicodedata.normalize("NFKC", chunk.decode()).lower()
     words: list[str] = []
     for unspaced, spaced in _RUN.findall(folded.replace("’", "'").replace("\xad", "")):

@@ -109,9 +109,9 @@ def upgrade() -> None:
     )
     op.create_table(
         "words",
-        sa.Column("id", ID, autoincrement=False, nullable=False),
-        sa.Column("word", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("id"),
+        sa.Column("first_id", ID, autoincrement=False, nullable=False),
+        sa.Column("lines", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("first_id"),
     )
     op.create_table(
         "posts",

@@ -14,6 +14,7 @@ from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation
 from echochamber.panels.leaning.model import read_leaning
+from echochamber.panels.leaning.scope import about_american_politics
 from echochamber.panels.leaning.vocabulary import FRAMING, PAGE_FURNITURE
 from echochamber.panels.measures import auc_figure, mean_figure
 from echochamber.panels.rows import json_rows, reading
@@ -102,7 +103,12 @@ def fit(articles: Sequence[Article]) -> Bundle:
     model.fit(features, np.column_stack([sides, abs(sides)]), voices / voices.mean())
     weights = model.coef_.T.astype(np.float32)
     weights[:, 0] += _FRAMING_WEIGHT * np.array([FRAMING.get(word, 0) for word in columns])
-    intercepts = model.intercept_.astype(np.float32)
+    # The framing words and the lightly weighted large outlets have both moved the middle.
+    directions, intercepts = features @ weights[:, 0], model.intercept_.astype(np.float32)
+    political = np.concatenate([about_american_politics(counts) for counts in (whole, teasers)])
+    wings = [directions[political & (sides == side)] for side in (-1, 1)]
+    if all(map(len, wings)):
+        intercepts[0] = -np.mean([wing.mean() for wing in wings])
     arrays = {"rarity": rarity, "weights": weights, "intercepts": intercepts}
     return Bundle(arrays, {"words": list(columns)})
 

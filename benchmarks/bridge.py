@@ -1,0 +1,218 @@
+"""How often a ranking offers a one-sided reader their own topics from the other side."""
+
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import compress, product
+from pathlib import Path
+
+import numpy as np
+from pyversity import diversify
+
+from benchmarks.harness import (
+    Client,
+    command,
+    environment,
+    print_table,
+    read_records,
+    serving,
+    write_records,
+)
+from echochamber.config import load_settings
+from echochamber.panels.leaning import training
+from echochamber.panels.measures import mean_figure
+from echochamber.ranking.breadth import diversity
+from echochamber.services.library import Library
+
+READERS = 200
+SKIPPED_TOPICS = {"politics", "elections", "white_house"}
+FEWEST_ON_EACH_SIDE = 10
+OPPOSITE = {"left": "right", "right": "left"}
+GRID = (0.25, 0.5, 0.75)
+RELEVANT = 200
+SETTINGS = ("full text, no labels", "title and first 60 words", "full text, leaning given")
+
+
+@dataclass(frozen=True)
+class Reader:
+    side: str
+    topics: list[str]
+    history: list[int]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    fold: int
+    reader: Reader
+    picks: list[dict]
+    diversity: float
+
+
+def run(data: Path, work: Path) -> None:
+    path = data / "news/allsides.jsonl.xz"
+    records, articles = read_records(path), training.read_articles([path])
+    folds = training.outlet_folds(articles)
+    shelves: dict[str, defaultdict[str, list[Shelf]]] = {
+        name: defaultdict(list) for name in SETTINGS
+    }
+    for fold in range(training.FOLDS):
+        weights = training.fit(list(compress(articles, folds != fold)))
+        held_out = list(compress(records, folds == fold))
+        teasers = [article.teaser for article in compress(articles, folds == fold)]
+        versions = (
+            held_out,
+            [record | {"text": teaser} for record, teaser in zip(held_out, teasers, strict=True)],
+            [record | {"leaning": record["gold_leaning"]} for record in held_out],
+        )
+        for setting, version in zip(SETTINGS, versions, strict=True):
+            for method, shelf in _shelves(
+                work, version, weights, range(fold, READERS, training.FOLDS)
+            ):
+                shelves[setting][method].append(replace(shelf, fold=fold))
+    for setting in SETTINGS:
+        _report(setting, shelves[setting], len(records))
+
+    whole = [
+        shelf
+        for method, shelf in _shelves(work, records, None, range(READERS))
+        if method == "distance"
+    ]
+    distinct = len({pick["id"] for shelf in whole for pick in shelf.picks})
+    print(f"On the whole library, `distance` gives {READERS} readers {distinct:,} distinct posts.")
+
+
+def _shelves(
+    work: Path, records: list[dict], weights: object, seeds: range
+) -> Iterator[tuple[str, Shelf]]:
+    folder = work / "bridge"
+    shutil.rmtree(folder, ignore_errors=True)
+    command(folder, "import", write_records(work / "fold.jsonl", records))
+    with closing(Library(load_settings(environment(folder)))) as library:
+        if weights:
+            library.weights.save("leaning", weights)
+        command(folder, "fit-axes")
+        catalog = library.catalogs.get()
+        with serving(folder) as client:
+            stored = _in_order_of_id(client, records)
+            for seed in seeds:
+                reader = _reader(stored, seed)
+                for method, rows in _rankings(client, catalog.positions, reader, seed):
+                    yield (
+                        method,
+                        Shelf(
+                            0,
+                            reader,
+                            [stored[row] for row in rows],
+                            diversity(catalog.positions[rows]),
+                        ),
+                    )
+
+
+def _in_order_of_id(client: Client, records: list[dict]) -> list[dict]:
+    """Ids count from 1 in a new library, so a post's row is its id less one."""
+    by_id, stored, cursor = {record["id"]: record for record in records}, [], 0
+    while cursor is not None:
+        page = client.call("GET", f"/posts?limit=1000&cursor={cursor}")
+        stored += [by_id[item["external_id"]] for item in page["items"]]
+        cursor = page["next_cursor"]
+    return stored
+
+
+def _reader(stored: list[dict], seed: int) -> Reader:
+    draw, side = np.random.default_rng(seed), ("left", "right")[seed % 2]
+    sizes = Counter((record["gold_topic"], record["gold_leaning"]) for record in stored)
+    topics = {topic for topic, _ in sizes} - SKIPPED_TOPICS
+    argued = sorted(
+        t for t in topics if min(sizes[t, wing] for wing in OPPOSITE) >= FEWEST_ON_EACH_SIDE
+    )
+    chosen = draw.choice(argued, 3, replace=False).tolist()
+    history = []
+    for topic in chosen:
+        rows = [
+            row
+            for row, r in enumerate(stored)
+            if (r["gold_topic"], r["gold_leaning"]) == (topic, side)
+        ]
+        history += draw.choice(rows, 5, replace=False).tolist()
+    return Reader(side, chosen, draw.permutation(history).tolist())
+
+
+def _rankings(
+    client: Client, positions: np.ndarray, reader: Reader, seed: int
+) -> Iterator[tuple[str, list[int]]]:
+    token = client.new_reader(row + 1 for row in reader.history)
+    for strategy in ("bridge", "distance"):
+        items = client.call("GET", f"/scores?strategy={strategy}", token=token)["items"]
+        yield strategy, [item["id"] - 1 for item in items]
+    unread = np.setdiff1d(np.arange(len(positions)), reader.history)
+    yield "random", np.random.default_rng(seed).choice(unread, 10, replace=False).tolist()
+    centre = np.array(client.call("GET", "/profile", token=token)["centroid"])
+    relevance = positions @ centre / np.linalg.norm(centre)
+    nearest = unread[np.argsort(-relevance[unread])[:RELEVANT]]
+    yield "nearest", nearest[:10].tolist()
+    for name, amount in product(("dpp", "mmr", "ssd"), GRID):
+        recent = {"recent_embeddings": positions[reader.history]} if name == "ssd" else {}
+        chosen = diversify(positions[nearest], relevance[nearest], 10, name, amount, **recent)
+        yield f"pyversity {name.upper()} {amount}", nearest[chosen.indices].tolist()
+
+
+def _hits(shelves: list[Shelf]) -> np.ndarray:
+    """For each of ten places, empty ones too: whether it is on topic, and whether it bridges."""
+    hits = np.zeros((len(shelves), 10, 2))
+    for places, shelf in zip(hits, shelves, strict=True):
+        for place, pick in zip(places, shelf.picks, strict=False):
+            on_topic = pick["gold_topic"] in shelf.reader.topics
+            place[:] = on_topic, on_topic and pick["gold_leaning"] == OPPOSITE[shelf.reader.side]
+    return hits
+
+
+def _rate(shelves: list[Shelf]) -> float:
+    return _hits(shelves)[..., 1].mean()
+
+
+def _report(setting: str, by_method: dict[str, list[Shelf]], library_size: int) -> None:
+    peers = [
+        max(
+            (f"pyversity {name} {amount}" for amount in GRID),
+            key=lambda method: _rate(by_method[method]),
+        )
+        for name in ("DPP", "MMR", "SSD")
+    ]
+    rows = []
+    for method in ("bridge", *peers, "nearest", "distance", "random"):
+        shelves = by_method[method]
+        outlets = [
+            name for s in shelves for name in ([p["outlet"] for p in s.picks] + [""] * 10)[:10]
+        ]
+        rate = mean_figure("", _hits(shelves)[..., 1].ravel(), outlets)
+        offered = {pick["id"] for shelf in shelves for pick in shelf.picks}
+        rows.append(
+            [
+                method,
+                f"{rate.value:.2f} ({rate.low:.2f}–{rate.high:.2f})",
+                *(
+                    f"{_rate([s for s in shelves if s.reader.side == side]):.2f}"
+                    for side in OPPOSITE
+                ),
+                f"{_rate([s for s in shelves if s.fold == training.FOLDS - 1]):.2f}",
+                f"{_hits(shelves)[..., 0].mean():.2f}",
+                f"{np.mean([shelf.diversity for shelf in shelves]):.2f}",
+                f"{len(offered) / library_size:.1%}",
+            ]
+        )
+    best = max(_rate(by_method[peer]) for peer in peers)
+    ratio = _rate(by_method["bridge"]) / best
+    print(f"**{setting.capitalize()}**: {ratio:.1f} times the best of pyversity.\n")
+    headings = (
+        "Ranking",
+        "Bridge rate",
+        "Left readers",
+        "Right readers",
+        "Last fold",
+        "On topic",
+        "Diversity",
+        "Coverage",
+    )
+    print_table(headings, rows)
