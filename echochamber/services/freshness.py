@@ -20,7 +20,7 @@ _AGE_SCALE = 14 * 86_400
 def new_since(view: Viewpoint) -> float | None:
     """The last visit before this sitting, or else the first one in it."""
     moment = time.time()
-    for visit in reversed(view.visits):
+    for visit in view.visits:
         ended_a_sitting = moment - visit.visited_at > SITTING_GAP
         moment = visit.visited_at
         if ended_a_sitting:

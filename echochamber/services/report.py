@@ -12,13 +12,12 @@ from echochamber.services.far_shelf import eligible
 from echochamber.services.freshness import appeal
 from echochamber.services.reads import Reads
 from echochamber.services.sides import wing_names
-from echochamber.services.viewpoint import Viewpoint
+from echochamber.services.viewpoint import RECENT_VISITS, Viewpoint
 from echochamber.sources.identity import canonical_url, outlet_of
 from echochamber.sources.starter import StarterFeed, starter_feeds
 from echochamber.store import sources
 from echochamber.store.posts import Post
 
-MOST_READS = 2000
 SMALLEST_CROWD = 5
 WINDOW = 20
 """How many reads each point of breadth over time looks back on."""
@@ -74,7 +73,7 @@ class Report:
 
 
 def report(view: Viewpoint) -> Report:
-    catalog, reads = view.catalog, view.latest_reads(MOST_READS)
+    catalog, reads = view.catalog, view.latest_reads(RECENT_VISITS)
     placed = reads.take(np.flatnonzero(reads.have_a_place))
     labels = catalog.lens.topic_labels
     read = np.bincount(placed.topics, minlength=len(labels))
@@ -87,7 +86,7 @@ def report(view: Viewpoint) -> Report:
     return Report(
         catalog.stored.name,
         None if view.centroid is None else view.centroid.tolist(),
-        len(view.visits),
+        view.visit_count,
         breadth,
         wing_names(view),
         sorted(topics, key=lambda topic: (-topic.reads, -topic.available_share)),

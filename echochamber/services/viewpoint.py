@@ -24,6 +24,7 @@ from echochamber.store.posts import Post
 from echochamber.store.visits import Visit
 from echochamber.text.tokens import tokenize
 
+RECENT_VISITS = 2000
 _TITLES_TRIED = 5 * HISTORY_LENGTH
 
 
@@ -42,8 +43,16 @@ class Viewpoint:
 
     @cached_property
     def visits(self) -> list[Visit]:
-        """All of them, oldest first."""
-        return visits.of_session(self.connection, self.reader.id) if self.reader.id else []
+        """The latest ones, newest first."""
+        return (
+            visits.latest(self.connection, self.reader.id, RECENT_VISITS) if self.reader.id else []
+        )
+
+    @property
+    def visit_count(self) -> int:
+        if len(self.visits) < RECENT_VISITS:
+            return len(self.visits)
+        return visits.count(self.connection, self.reader.session_id)
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -55,7 +64,7 @@ class Viewpoint:
     def latest_reads(self, count: int) -> Reads:
         """Oldest first. A post that was read again stands at its last visit."""
         latest: dict[object, Visit] = {}
-        for visit in reversed(self.visits):
+        for visit in self.visits:
             latest.setdefault(visit.post_id or visit.url or visit.title, visit)
             if len(latest) == count:
                 break
@@ -76,7 +85,11 @@ class Viewpoint:
 
     @cached_property
     def visited_rows(self) -> np.ndarray:
-        return self.catalog.present_rows([visit.post_id for visit in self.visits if visit.post_id])
+        if len(self.visits) < RECENT_VISITS:
+            return self.catalog.present_rows([one.post_id for one in self.visits if one.post_id])
+        return self.catalog.present_rows(
+            visits.visited_posts(self.connection, self.reader.session_id)
+        )
 
     @cached_property
     def readable(self) -> np.ndarray:

@@ -20,7 +20,6 @@ from echochamber.store import marks, posts, sessions, visits
 from echochamber.store.database import in_parts
 from echochamber.store.visits import NewVisit, Visit
 
-MOST_HISTORY_ENTRIES = 100_000
 _CLOCK_SLACK = 300
 
 
@@ -103,16 +102,14 @@ def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) 
     from echochamber.sources.history import read_history
 
     session_id, tally = reader.session_id, HistoryTally()
-    items = list(islice(read_history(file, name), MOST_HISTORY_ENTRIES + 1))
-    if len(items) > MOST_HISTORY_ENTRIES:
-        raise TooLargeError(f"A history may have {MOST_HISTORY_ENTRIES:,} entries at most.")
+    items = list(read_history(file, name))
     tally.problems = [str(item) for item in items if isinstance(item, Problem)][:100]
     entries = [(item, url_key(item.url)) for item in items if not isinstance(item, Problem)]
     if not entries:
         raise InputError(f"{name} holds no links. {' '.join(tally.problems[:1])}".strip())
     with library.database.read() as connection:
         stored = posts.with_match_keys(connection, list({key for _, key in entries}))
-        earlier = visits.of_session(connection, session_id)
+        earlier = visits.latest(connection, session_id)
     times = {(url_key(one.url) if one.url else one.post_id, one.visited_at) for one in earlier}
     places = {place for place, _ in times}
     new, now = [], time.time()
@@ -139,9 +136,7 @@ def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) 
 def history(library: Library, reader: Reader, limit: int | None = None) -> list[dict[str, Any]]:
     """Newest first."""
     with library.database.read() as connection:
-        return describe_visits(
-            connection, visits.of_session(connection, reader.id or 0)[::-1][:limit]
-        )
+        return describe_visits(connection, visits.latest(connection, reader.id or 0, limit))
 
 
 def describe_visits(connection: sa.Connection, listed: Sequence[Visit]) -> list[dict[str, Any]]:

@@ -33,7 +33,8 @@ class NewVisit:
 _OF_SESSION = (
     sa.select(*(visits.c[name] for name in Visit._fields))
     .where(visits.c.session_id == sa.bindparam("session"))
-    .order_by(visits.c.visited_at, visits.c.id)
+    .order_by(visits.c.visited_at.desc(), visits.c.id.desc())
+    .limit(sa.bindparam("limit", type_=sa.Integer))
 )
 
 
@@ -44,9 +45,15 @@ def add(connection: sa.Connection, new: Sequence[NewVisit]) -> list[int]:
     return sorted(connection.scalars(sa.insert(visits).returning(visits.c.id), rows))
 
 
-def of_session(connection: sa.Connection, session_id: int) -> list[Visit]:
-    """Oldest first."""
-    return list(map(Visit._make, connection.execute(_OF_SESSION, {"session": session_id}).all()))
+def latest(connection: sa.Connection, session_id: int, limit: int | None = None) -> list[Visit]:
+    """Newest first."""
+    rows = connection.execute(_OF_SESSION, {"session": session_id, "limit": limit or 2**31 - 1})
+    return list(map(Visit._make, rows.all()))
+
+
+def visited_posts(connection: sa.Connection, session_id: int) -> Sequence[int]:
+    query = sa.select(visits.c.post_id).filter_by(session_id=session_id)
+    return connection.scalars(query.where(visits.c.post_id.isnot(None))).all()
 
 
 def count(connection: sa.Connection, session_id: int) -> int:

@@ -109,7 +109,7 @@ def _shelves(view: Viewpoint) -> dict[str, Any]:
 
 
 def _at_rest(view: Viewpoint) -> dict[str, Any]:
-    return {"recent": visiting.describe_visits(view.connection, view.visits[::-1][:_RECENT_READS])}
+    return {"recent": visiting.describe_visits(view.connection, view.visits[:_RECENT_READS])}
 
 
 def _post(post: Post, content: Content) -> dict[str, Any]:
@@ -125,7 +125,7 @@ def _post(post: Post, content: Content) -> dict[str, Any]:
 def _in_context(view: Viewpoint, post: Post, content: Content) -> dict[str, Any]:
     context = {
         "side": next(iter(described_at(view, view.catalog.present_rows([post.id]))), None),
-        "last_visit": next((one for one in reversed(view.visits) if one.post_id == post.id), None),
+        "last_visit": next((one for one in view.visits if one.post_id == post.id), None),
     }
     # Without JavaScript, a link asks for the panels to be part of the page.
     return context | (_panels(view, post, content, quick=True) if "panels" in request.args else {})

@@ -111,3 +111,10 @@ def test_a_visit_outlives_its_deleted_post(library, ids):
     importing.delete_post(library, ids["rent-0"])
     assert [visit["title"] for visit in visiting.history(library, reader)] == [title]
     assert names(picks(library, reader, "bridge"))[0].startswith("rent")
+
+
+def test_a_post_stays_read_behind_a_long_history(library, ids):
+    reader = new_reader(library, ids["rent-0"])
+    upload(library, reader, "\n".join(f"https://a.example/{n} comet orbit" for n in range(2100)))
+    assert "rent-0" not in names(picks(library, reader, limit=100))
+    assert report_of(library, reader).visit_count == 2101

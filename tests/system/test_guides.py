@@ -1,0 +1,75 @@
+"""The examples in the guides, run as they are written."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from echochamber.sources.sample import sample_posts
+from tests.helpers import ADMIN_TOKEN, BIN, ROOT, Api, serving
+
+
+def follow(guide, language, folder, address=""):
+    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / guide).read_text(), re.DOTALL)
+    code = "\n".join(blocks).replace("http://localhost:5000", address)
+    command = ["bash", "-euo", "pipefail", "-c"] if language == "sh" else [sys.executable, "-c"]
+    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    result = subprocess.run([*command, code], cwd=folder, env=env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture
+def study(tmp_path, environment):
+    with (tmp_path / "posts.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [["Post ID", "Headline", "Message", "Page", "Created", "Section"]]
+            + [
+                [p.external_id, p.title, p.text, p.outlet, p.published_at, p.metadata["topic"]]
+                for p in sample_posts()
+            ]
+        )
+    return tmp_path
+
+
+def test_the_rest_page(sample, tmp_path):
+    with serving() as address:
+        output = follow("api.md", "sh", tmp_path, address)
+    assert output.count('"reason":"Like') == 3
+
+
+def test_the_publishers_guide(library, tmp_path):
+    with serving() as address:
+        replies = list(
+            map(
+                json.loads,
+                filter(None, follow("publishers.md", "sh", tmp_path, address).splitlines()),
+            )
+        )
+        assert Api(address, ADMIN_TOKEN).get("/audience")["readers"] == 1
+    added, visits, bridge, far, profile, reranked, front_page, audience = replies
+    assert (added["new"], visits["recorded"], profile["visit_count"]) == (4, 2, 1)
+    assert [reply["items"][0]["external_id"] for reply in (bridge, far)] == ["a2", "a3"]
+    assert (reranked["items"][0]["id"], front_page["sides"]["evenness"], audience["readers"]) == (
+        "x",
+        1,
+        2,
+    )
+
+
+def test_the_researchers_commands(study):
+    follow("researchers.md", "sh", study)
+    with (study / "positions.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    assert (len(rows), rows[0]["Section"], list(rows[0])[-2]) == (149, "immigration", "axis_8")
+    assert "column:Section" in (study / "map.html").read_text()
+
+
+def test_the_researchers_notebook(study):
+    output = follow("researchers.md", "python", study).splitlines()
+    assert output[0].startswith("(149, 16)")
+    assert float(output[1]) > 0.7
