@@ -20,6 +20,7 @@ SEEN_TOPIC = "within topic"
 JOINT = "joint accuracy"
 MAJORITY = "majority-class rate"
 NO_QUESTION = "accuracy without the question, camps matched to sides"
+UNTESTED = "These weights have not been tested on labelled threads with this stance model."
 
 
 @dataclass(frozen=True)
@@ -77,4 +78,4 @@ def accuracy_note(bundle: Bundle, model: str, *, oriented: bool) -> str:
                 majority = figures[f"{heading}: {MAJORITY}"].value
                 note += f" Putting everyone on the commoner side scores {majority:.0%}."
             return note
-    return "These weights have not been tested on labelled threads."
+    return UNTESTED

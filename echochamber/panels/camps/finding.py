@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from echochamber.panels.bundle import Bundle, shipped
-from echochamber.panels.camps.figures import accuracy_note
+from echochamber.panels.camps.figures import UNTESTED, accuracy_note
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.model import KIND, ThreadModel, Verdict
 from echochamber.panels.camps.portraits import best_comment, typical_words
 from echochamber.panels.camps.reading import read_positions
 from echochamber.panels.camps.thread import Thread, read_thread
 from echochamber.panels.legibility import why_cant_tell
-from echochamber.panels.stance import StanceModel
+from echochamber.panels.stance import BundledStance, StanceModel
 from echochamber.panels.stance.judge import checked_question
 from echochamber.text.comments import Comment
 
@@ -83,18 +83,19 @@ def find_camps(
     positions = read_positions(model, thread, question) if question and not obstacle else None
     if positions and not positions.on_topic:
         positions = None
-    name = model.name if positions else "bundled"
-    # Weights that were trained without the neural model have nothing to offer it.
-    if bundle is None or name not in bundle.facts.get("joint", [name]):
-        bundle = shipped(KIND)
-    trained = ThreadModel.from_bundle(bundle, name)
+    if positions is None:
+        model = BundledStance()
+    bundle = bundle or shipped(KIND)
+    trained = ThreadModel.from_bundle(bundle, model)
     if obstacle:
         even = Assignment(np.full(len(thread.names), 0.5), np.full(len(thread.pairs), 0.5))
         verdict = Verdict(False, even)
     else:
         verdict = trained.weigh(thread, trained.wording(thread), positions)
     members = camp_members(verdict)
-    names = ("pro", "con") if positions else ("camp A", "camp B")
+    oriented = positions is not None
+    untested = model.name == "neural" and trained.forum_head is None
+    names = ("pro", "con") if oriented else ("camp A", "camp B")
     return Camps(
         authors=_authors(thread, verdict.answers.pro),
         replies=_replies(thread, verdict.answers.disagree),
@@ -105,9 +106,11 @@ def find_camps(
             for turn in thread.turns
             if turn.speaker in members
         },
-        model=name,
-        accuracy_note=accuracy_note(bundle, name, oriented=positions is not None),
-        oriented=positions is not None,
+        model=model.name,
+        accuracy_note=UNTESTED
+        if untested
+        else accuracy_note(bundle, model.name, oriented=oriented),
+        oriented=oriented,
         reason=None if members else obstacle or NO_SPLIT,
     )
 

@@ -13,6 +13,7 @@ from echochamber.panels.camps.joint import Evidence, JointModel
 from echochamber.panels.camps.reading import Positions, with_majority
 from echochamber.panels.camps.thread import Thread
 from echochamber.panels.linear import sigmoid
+from echochamber.panels.stance import NeuralStance, StanceModel
 
 KIND = "thread"
 
@@ -33,13 +34,26 @@ class ThreadModel:
     wording_weights: np.ndarray
     exchange_weights: np.ndarray
     joint: JointModel
+    forum_head: np.ndarray | None
+    """Over the neural model's features."""
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, stance_model: str) -> Self:
+    def from_bundle(cls, bundle: Bundle, stance_model: StanceModel) -> Self:
+        """A neural model that the bundle was not trained for gets the bundled model's rules."""
         if bundle.facts.get("kind") != KIND:
             raise ModelError("These weights are not for the thread model.")
-        joint = JointModel.from_facts(bundle.facts["joint"][stance_model])
-        return cls(bundle.arrays["wording"].astype(float), bundle.arrays["exchange"], joint)
+        arrays = bundle.arrays
+        fits = (
+            isinstance(stance_model, NeuralStance)
+            and "fingerprint" in arrays
+            and stance_model.computes(arrays["fingerprint"])
+        )
+        return cls(
+            arrays["wording"].astype(float),
+            arrays["exchange"],
+            JointModel.from_facts(bundle.facts["joint"]["neural" if fits else "bundled"]),
+            arrays["forum_head"] if fits else None,
+        )
 
     def wording(self, thread: Thread) -> np.ndarray:
         """Each reply's log-odds of disagreeing, from its words alone."""
@@ -50,8 +64,8 @@ class ThreadModel:
         heated = (sigmoid(wording) - _HEATED).sum() > _LEAST_HEAT
         disagreement = exchange_signals(thread, wording) @ self.exchange_weights
         if heated and positions:
-            evidence = Evidence(thread.pairs, positions.signals(thread), disagreement)
-            return Verdict(True, self.joint.infer(evidence))
+            stance = positions.signals(thread, self.forum_head)
+            return Verdict(True, self.joint.infer(Evidence(thread.pairs, stance, disagreement)))
         if heated:
             return Verdict(True, self._unoriented(thread, disagreement))
         # The rules would pull a friendly thread apart, since they expect most replies to cross.

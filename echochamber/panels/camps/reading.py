@@ -7,7 +7,7 @@ import numpy as np
 
 from echochamber.panels.camps.thread import Thread
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.stance import StanceModel, judge_many
+from echochamber.panels.stance import NeuralStance, StanceModel, judge_many
 from echochamber.panels.stance.judge import OFF_TOPIC
 from echochamber.panels.stance.passages import Case, subject_stems
 from echochamber.panels.stance.wording import polarity
@@ -22,6 +22,9 @@ _SPEAKERS_SAMPLED = 24
 _ON_TOPIC_SHARE = 0.4
 _MINORITY_SHARE = 0.2
 _CROWD_SPEAKERS = 12
+# The mean of 4p(1 - p). The neural model averages 0.3 on arguments and 0.6 on forum talk.
+_PLAIN_TO_MURKY = (0.3, 0.5)
+_TRUST_WHEN_MURKY = 0.15
 _SHORTEST_STATEMENT = 25
 _ADDRESSING = re.compile(r"\b[Yy]ou|\?")
 _AVOWING = re.compile(r"\bI(?:'m| am| believe| think| support| oppose| don't)|\bshould|pro-")
@@ -35,18 +38,24 @@ class Positions:
     """Whether the thread is about the question at all."""
     divided: bool
     """Whether the speakers' words alone show two sides."""
+    states: np.ndarray | None
+    """The neural model's features, a row per speaker."""
 
-    def signals(self, thread: Thread) -> np.ndarray:
-        """A row per speaker: their own lean, and two priors for when words leave it open.
+    def signals(self, thread: Thread, forum_head: np.ndarray | None = None) -> np.ndarray:
+        """A row per speaker: their own lean, then what helps where a thread is murky.
 
-        In the forums that we have, the larger camp mostly favours the subject. That is only a
-        tendency, so it fades in small threads and in those whose speakers are plain to read.
+        There the larger camp is taken to favour the subject, as it mostly does in the training
+        forums, and a head trained on forum talk largely takes over from the one for arguments.
         """
         pro = sigmoid(self.log_odds[self.log_odds != 0])
-        doubt = 4 * (pro @ (1 - pro)) / max(len(pro), 1)
-        anybody = np.full(len(self.log_odds), _crowding(thread))
-        priors = np.column_stack([with_majority(thread), anybody])
-        return np.column_stack([self.log_odds, doubt * self.polarity * priors])
+        murk = np.interp(4 * (pro @ (1 - pro)) / max(len(pro), 1), _PLAIN_TO_MURKY, (0, 1))
+        prior = murk * self.polarity * with_majority(thread)
+        if self.states is None or forum_head is None:
+            return np.column_stack([self.log_odds, prior])
+        in_forum = _TRUST_WHEN_MURKY * self.log_odds + self.states @ forum_head / 2
+        own = (1 - murk) * self.log_odds + murk * in_forum
+        anybody = np.full(len(own), murk * self.polarity * _crowding(thread))
+        return np.column_stack([own, prior, anybody])
 
 
 def with_majority(thread: Thread) -> np.ndarray:
@@ -70,8 +79,17 @@ def read_positions(model: StanceModel, thread: Thread, question: str) -> Positio
     share = np.clip(_CHARACTERS_PER_THREAD // max(len(read), 1), *_CHARACTERS_PER_SPEAKER)
     stems = set(subject_stems(question))
     statements = [statement(thread.speeches[who][:share], stems, most_words) for who in read]
-    log_odds = np.zeros(len(thread.names))
-    log_odds[read] = model.log_odds([Case(question, text) for text in statements])
+    cases = [Case(question, text) for text in statements]
+
+    def by_speaker(rows: np.ndarray) -> np.ndarray:
+        placed = np.zeros((len(thread.names), *rows.shape[1:]), rows.dtype)
+        placed[read] = rows
+        return placed
+
+    log_odds = by_speaker(model.log_odds(cases))
+    states = (
+        by_speaker(model.features(cases)) if isinstance(model, NeuralStance) and cases else None
+    )
     sample = judge_many(model, question, statements[:_SPEAKERS_SAMPLED])
     labels = [stance.label for stance in sample]
     relevant = sum(stance.reason != OFF_TOPIC for stance in sample)
@@ -80,6 +98,7 @@ def read_positions(model: StanceModel, thread: Thread, question: str) -> Positio
         polarity(tokenize(question)),
         on_topic=relevant > _ON_TOPIC_SHARE * len(sample),
         divided=min(labels.count("pro"), labels.count("con")) > _MINORITY_SHARE * len(sample),
+        states=states,
     )
 
 

@@ -20,7 +20,9 @@ from echochamber.panels.linear import sigmoid
 from echochamber.panels.measures import auc_figure, mean_figure
 from echochamber.panels.stance import StanceModel
 from echochamber.panels.stance.fitting import CrossFit, column_scales, fit_logistic
+from echochamber.panels.stance.heads import fit_state_head
 
+_FORUM_HEAD_PENALTY = 2_000
 _MOST_THREADS_PER_TOPIC = {"bundled": 10_000, "neural": 10}
 # Authors' sides are a noisy label for one reply, and a neutral reply is half an agreement.
 _IMPORTANCE = {"sides": 0.4, "neutral": 0.5, "agree": 1, "disagree": 1}
@@ -84,13 +86,28 @@ class JointStudy:
         signals = np.concatenate([self._signals[index] for index in kept])
         crossings = np.concatenate([self._debates[index].crossings for index in kept])
         exchange = fit_logistic(signals, crossings > 0, importance=abs(crossings))
+        read = {index: positions[index] for index in kept if index in positions}
+        # The rules must learn how far to trust the head from threads that it has not seen.
+        heads = {fold: self._forum_head(read, fold) for fold in set(self._folds[list(read)])}
         graphs = []
-        for index in filter(positions.__contains__, kept):
+        for index in read:
             debate, disagreement = self._debates[index], self._signals[index] @ exchange
-            stance = positions[index].signals(debate.thread)
+            stance = positions[index].signals(debate.thread, heads[self._folds[index]])
             evidence = Evidence(debate.thread.pairs, stance, disagreement)
             graphs.append(LabelledGraph(evidence, debate.sides, debate.crossings))
-        return ThreadModel(self._wording_weights, exchange, learn(graphs))
+        return ThreadModel(self._wording_weights, exchange, learn(graphs), self._forum_head(read))
+
+    def _forum_head(
+        self, positions: dict[int, Positions], without_fold: int | None = None
+    ) -> np.ndarray | None:
+        rows = [read.states for read in positions.values() if read.states is not None]
+        if not rows:
+            return None
+        sides = np.concatenate([self._debates[index].sides for index in positions])
+        folds = np.repeat(self._folds[list(positions)], list(map(len, rows)))
+        states = np.concatenate(rows)
+        used = (sides != 0) & (folds != without_fold) & states.any(axis=1)
+        return fit_state_head(states[used], sides[used] > 0, _FORUM_HEAD_PENALTY)
 
     def figures(self, positions: dict[int, Positions], name: str, scheme: str) -> Iterator[Figure]:
         """Of whole verdicts, as `find_camps` gives them, each from a model blind to its fold."""

@@ -46,7 +46,7 @@ def train(paths: Sequence[Path], neural: NeuralStance | None = None) -> Bundle:
     debates, replies = read_debates([path for path in paths if not holds_predicates(path)])
     findings = _Findings()
     if debates:
-        _study_debates(findings, debates, replies, [BundledStance(), *filter(None, [neural])])
+        _study_debates(findings, debates, replies, neural)
     elif replies:
         _study_replies(findings, replies)
     if folders:
@@ -69,13 +69,14 @@ def _study_debates(
     findings: _Findings,
     debates: list[Debate],
     replies: list[LabelledReply],
-    models: list[StanceModel],
+    neural: NeuralStance | None,
 ) -> None:
     if sum(debate.crossings.any() for debate in debates) < 2:
         raise InputError("Need at least 2 threads with replies between authors of known side.")
     topics = np.unique([debate.question for debate in debates], return_inverse=True)[1]
     schemes = {UNSEEN_TOPIC: topics} if topics.any() else {}
     schemes[SEEN_TOPIC] = np.argsort(shuffled(debates)) % _FOLDS
+    models: list[StanceModel] = [BundledStance(), *filter(None, [neural])]
     positions = {model.name: sampled_positions(model, debates) for model in models}
     for scheme, folds in schemes.items():
         disagreement = DisagreementStudy(debates, folds, replies)
@@ -86,6 +87,9 @@ def _study_debates(
     for name, read in positions.items():
         trained = study.fit(read)
         findings.joint[name] = asdict(trained.joint)
+        if neural and trained.forum_head is not None:
+            findings.arrays["forum_head"] = trained.forum_head.astype(np.float32)
+            findings.arrays["fingerprint"] = neural.fingerprint
         labelled = sum(np.count_nonzero(debates[index].sides) for index in read)
         findings.methods.append(f"The {name} model: {labelled:,} authors in {len(read)} threads.")
     findings.arrays["wording"] = trained.wording_weights.astype(np.float16)

@@ -32,14 +32,14 @@ class Encoder:
     def __init__(self, model_name_or_folder: str) -> None:
         try:
             import torch
-            from transformers import AutoModel, AutoTokenizer
+            from transformers import AutoModelForSequenceClassification, AutoTokenizer
         except ImportError as error:
             raise ModelError("The neural model needs `pip install echochamber[neural]`.") from error
         # Without the instruction, bfloat16 is emulated and several times slower than float32.
         dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(model_name_or_folder)
-            self._model = AutoModel.from_pretrained(
+            self._model = AutoModelForSequenceClassification.from_pretrained(
                 model_name_or_folder, dtype=dtype, use_safetensors=True, attn_implementation="eager"
             )
         # The hub client, the tokeniser and the weights reader share no base class for errors.
@@ -82,17 +82,19 @@ class Encoder:
         import torch
 
         inputs = self._tokenize(prompts)
-        starts = inputs.pop("offset_mapping")[..., 0].numpy()
+        spans = inputs.pop("offset_mapping").numpy()
         with torch.inference_mode():
             output = self._model(**inputs, output_hidden_states=True, output_attentions=True)
-        for row in range(len(prompts)):
+        for row, (text, _) in enumerate(prompts):
             parts = np.array(inputs.sequence_ids(row))
             premise, hypothesis = parts == 0, parts == 1
             layers = [output.hidden_states[layer][row].float().numpy() for layer in _LAYERS]
             states = np.concatenate([(layer[0], layer[hypothesis].mean(0)) for layer in layers])
             upper_half = output.attentions[len(output.attentions) // 2 :]
             looks = torch.stack([layer[row, :, hypothesis] for layer in upper_half]).float()
-            attention = looks.mean(dim=(0, 1, 2)).numpy()
+            attention = looks.mean(dim=(0, 1, 2)).numpy()[premise]
+            # Full stops soak up attention whatever their sentence says.
+            worded = [any(map(str.isalnum, text[start:end])) for start, end in spans[row, premise]]
             yield Encoding(
-                states.ravel().astype(np.float16), starts[row, premise], attention[premise]
+                states.ravel().astype(np.float16), spans[row, premise, 0], attention * worded
             )

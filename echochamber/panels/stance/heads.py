@@ -6,7 +6,7 @@ from scipy import sparse
 from echochamber.panels.stance.fitting import column_scales, fit_logistic
 from echochamber.panels.stance.word_features import STYLES
 
-_WORD_PENALTY = 1.5
+_WORD_PENALTY = 1.2
 _STATE_PENALTY = 500
 # Questions proper are what readers ask, and the data has five claims for each.
 _IMPORTANCE_OF_ASKED = 2
@@ -31,9 +31,13 @@ def fit_word_head(features: sparse.csr_array, pro: np.ndarray, asked: np.ndarray
     )
 
 
-def fit_state_head(features: np.ndarray, pro: np.ndarray) -> np.ndarray:
+def fit_state_head(
+    features: np.ndarray, pro: np.ndarray, penalty: float = _STATE_PENALTY
+) -> np.ndarray:
     """Fitted on standard scores, then restated for raw states. The last column is all ones."""
+    if not len(features):
+        return np.zeros(features.shape[1])
     states = features[:, :-1].astype(np.float64)
     mean, spread = states.mean(axis=0), states.std(axis=0) + 1e-3
-    weights = fit_logistic((states - mean) / spread, pro, penalty=_STATE_PENALTY) / spread
+    weights = fit_logistic((states - mean) / spread, pro, penalty=penalty) / spread
     return np.append(weights, -mean @ weights)

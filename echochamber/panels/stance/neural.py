@@ -49,7 +49,7 @@ class NeuralStance(TrainedModel):
         self._recent: OrderedDict[Prompt, Encoding] = OrderedDict()
 
     def log_odds(self, cases: Sequence[Case]) -> np.ndarray:
-        if not self._head_fits:
+        if cases and not self.computes(self.bundle.arrays["fingerprint"]):
             raise ModelError(
                 f"The stance head was trained for {self.bundle.facts['model']} and does not fit "
                 f"{self.model_name}; train one for it with `flask train stance`."
@@ -61,9 +61,15 @@ class NeuralStance(TrainedModel):
         states = np.array([encoding.states for encoding in encodings], np.float32)
         return np.column_stack([states.reshape(len(cases), -1), np.ones(len(cases), np.float32)])
 
+    @cached_property
     def fingerprint(self) -> np.ndarray:
         """Tells models apart by what they compute, since a folder may have any name."""
         return unit_length(self.features([_PROBE])[0])
+
+    def computes(self, fingerprint: np.ndarray) -> bool:
+        """Whether a head trained on the model with that fingerprint fits this one."""
+        own = self.fingerprint
+        return own.shape == fingerprint.shape and own @ fingerprint > _SAME_MODEL_COSINE
 
     def weigh_sentences(self, case: Case) -> dict[str, float]:
         sentences = relevant_sentences(*case, PASSAGE_WORDS)
@@ -72,11 +78,6 @@ class NeuralStance(TrainedModel):
         for encoding in self._encode(_prompts(case)):
             np.add.at(weights, np.searchsorted(ends, encoding.starts, "right"), encoding.attention)
         return dict(zip(sentences, weights.tolist(), strict=True))
-
-    @cached_property
-    def _head_fits(self) -> bool:
-        trained, loaded = self.bundle.arrays["fingerprint"], self.fingerprint()
-        return trained.shape == loaded.shape and trained @ loaded > _SAME_MODEL_COSINE
 
     @cached_property
     def _encoder(self) -> Encoder:

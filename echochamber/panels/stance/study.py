@@ -15,7 +15,7 @@ from echochamber.panels.stance.sides import pair_signals, stand_in_cases
 from echochamber.panels.stance.topic import topic_signals
 from echochamber.panels.stance.trials import FOLDS
 
-_SHARE_KEPT_ON_TOPIC = 0.96
+_SHARE_KEPT_ON_TOPIC = 0.975
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def train(paths: Sequence[Path], neural: NeuralStance | None = None) -> Bundle:
     }
     if neural is None:
         return Bundle({"weights": sides.head.weights.astype(np.float16)}, facts)
-    arrays = {"weights": sides.head.weights.astype(np.float32), "fingerprint": neural.fingerprint()}
+    arrays = {"weights": sides.head.weights.astype(np.float32), "fingerprint": neural.fingerprint}
     return Bundle(arrays, facts | {"model": neural.model_name})
 
 

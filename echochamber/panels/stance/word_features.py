@@ -59,12 +59,14 @@ def _grams(
     keys[curbs] = key("CURB")
     keys[negations] = key("NOT")
     scope = stream.after(negations) + 2 * stream.after(curbs)
-    kinds = scope + 4 * curbs + 8 * harms
+    scoped, kinds = combine(scope, keys), scope + 4 * curbs + 8 * harms
     words = ~stream.breaks
+    said_of_subject = stream.after(echoes) & words & ~echoes
     return [
-        (stream.rows[words], combine(scope, keys)[words]),
+        (stream.rows[words], scoped[words]),
         (stream.rows[harms], combine(scope[harms], key("HARM"))),
         (stream.rows[echoes], combine(kinds[echoes], key("ECHO"))),
+        (stream.rows[said_of_subject], combine(scoped[said_of_subject], key("PREDICATE"))),
         stream.pairs(keys),
     ]
 

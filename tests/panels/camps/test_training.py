@@ -9,8 +9,10 @@ from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.camps import find_camps
 from echochamber.panels.camps.predicates import read_predicates
 from echochamber.panels.camps.training import evaluate, train
-from echochamber.panels.stance import BundledStance
+from echochamber.panels.stance import BundledStance, NeuralStance
+from echochamber.panels.stance import training as stance_training
 from echochamber.text.comments import Comment
+from tests.panels.stance.word_encoder import WordEncoder
 
 VIEWS = {"pro": "{} help people and provide benefits.", "con": "{} are cruel and harmful."}
 
@@ -71,15 +73,42 @@ def fold(tmp_path):
     return tmp_path / "fold"
 
 
-def test_trained_weights_find_the_camps_of_a_new_topic(trained):
+@pytest.fixture(scope="module")
+def neural(tmp_path_factory):
+    rows = [
+        {"question": f"We should keep {subject}", "text": view.format(subject), "side": side}
+        for subject in ("parks", "drones", "pianos", "fireworks", "bridges")
+        for side, view in VIEWS.items()
+    ]
+    path = write_lines(tmp_path_factory.mktemp("camps") / "arguments.jsonl", rows)
+    head = stance_training.train([path], NeuralStance("words", load=WordEncoder))
+    return NeuralStance("words", head, load=WordEncoder)
+
+
+def camps_of_a_new_topic(model, bundle):
     thread = debate(9, "casinos")
     comments = [
         Comment(str(c["id"]), str(c["parent_id"]), c["author"], c["text"])
         for c in thread["comments"]
     ]
-    bundle = Bundle.from_bytes(trained.to_bytes())
-    camps = find_camps(BundledStance(), comments, thread["question"], bundle)
+    return find_camps(model, comments, thread["question"], Bundle.from_bytes(bundle.to_bytes()))
+
+
+def test_trained_weights_find_the_camps_of_a_new_topic(trained):
+    camps = camps_of_a_new_topic(BundledStance(), trained)
     assert [side.author for side in camps.authors if side.pro > 0.5] == ["a", "c"]
+
+
+def test_weights_trained_with_a_neural_model_serve_it(debates, neural):
+    camps = camps_of_a_new_topic(neural, train([debates], neural))
+    assert [side.author for side in camps.authors if side.pro > 0.5] == ["a", "c"]
+    assert (camps.model, "100%" in camps.accuracy_note) == ("neural", True)
+
+
+def test_a_neural_model_that_the_weights_never_met_works_and_claims_no_accuracy(neural):
+    camps = camps_of_a_new_topic(neural, shipped("thread"))
+    assert [side.author for side in camps.authors if side.pro > 0.5] == ["a", "c"]
+    assert "not been tested" in camps.accuracy_note
 
 
 def test_the_baselines_are_reported_beside_the_accuracy(trained):

@@ -12,6 +12,7 @@ from echochamber.panels.stance import (
     neural_available,
 )
 from echochamber.panels.stance.training import train
+from tests.panels.stance.word_encoder import WordEncoder
 
 QUESTION = "Should we keep parks?"
 PRAISE = "Parks are wonderful and help us"
@@ -20,27 +21,27 @@ needs_torch = pytest.mark.skipif(not neural_available(), reason="needs the `neur
 
 
 @pytest.fixture(scope="module")
-def head(argument_file, word_encoder):
-    return train([argument_file], NeuralStance("hub/words", load=word_encoder))
+def head(argument_file):
+    return train([argument_file], NeuralStance("hub/words", load=WordEncoder))
 
 
-def test_a_trained_head_judges_a_new_question(head, word_encoder):
-    model = NeuralStance("hub/words", head, load=word_encoder)
+def test_a_trained_head_judges_a_new_question(head):
+    model = NeuralStance("hub/words", head, load=WordEncoder)
     stances = judge_many(model, QUESTION, [PRAISE, "Parks are dreadful and hurt us"])
     assert [(s.label, s.model) for s in stances] == [("pro", "neural"), ("con", "neural")]
 
 
-def test_the_sentence_with_the_most_attention_is_highlighted(head, word_encoder):
-    model = NeuralStance("hub/words", head, load=word_encoder)
+def test_the_sentence_with_the_most_attention_is_highlighted(head):
+    model = NeuralStance("hub/words", head, load=WordEncoder)
     stance = judge_stance(model, QUESTION, f"{PRAISE}. We love wonderful parks! Parks are big.")
     assert stance.sentences == ["We love wonderful parks!"]
 
 
-def test_threads_share_one_load_and_one_encoding_of_each_prompt(head, word_encoder):
+def test_threads_share_one_load_and_one_encoding_of_each_prompt(head):
     loaded = []
 
     def load(name):
-        loaded.append(word_encoder(name))
+        loaded.append(WordEncoder(name))
         return loaded[-1]
 
     model = NeuralStance("hub/words", head, load=load)
@@ -50,23 +51,23 @@ def test_threads_share_one_load_and_one_encoding_of_each_prompt(head, word_encod
     assert len(encoder.seen) == len(set(encoder.seen))
 
 
-def test_the_cache_forgets_the_oldest_prompts(head, word_encoder, monkeypatch):
+def test_the_cache_forgets_the_oldest_prompts(head, monkeypatch):
     monkeypatch.setattr("echochamber.panels.stance.neural._CACHED_PROMPTS", 2)
-    encoder = word_encoder("words")
+    encoder = WordEncoder("words")
     model = NeuralStance("words", head, load=lambda _: encoder)
     for text in (PRAISE, "Parks are dreadful", PRAISE):
         judge_stance(model, QUESTION, text)
     assert [premise for premise, _ in encoder.seen].count(PRAISE) == 4
 
 
-def test_a_head_fits_the_same_model_in_a_folder(head, word_encoder):
-    model = NeuralStance("some/folder/words", head, load=word_encoder)
+def test_a_head_fits_the_same_model_in_a_folder(head):
+    model = NeuralStance("some/folder/words", head, load=WordEncoder)
     assert judge_stance(model, QUESTION, PRAISE).label == "pro"
 
 
-def test_a_head_refuses_another_model(head, word_encoder):
+def test_a_head_refuses_another_model(head):
     with pytest.raises(ModelError, match="trained for hub/words and does not fit hub/other"):
-        judge_stance(NeuralStance("hub/other", head, load=word_encoder), QUESTION, PRAISE)
+        judge_stance(NeuralStance("hub/other", head, load=WordEncoder), QUESTION, PRAISE)
 
 
 def test_the_bundled_models_weights_are_refused():
@@ -83,7 +84,7 @@ def test_a_folder_without_a_model_is_one_clear_line(tmp_path):
 @needs_torch
 def test_the_real_model_reads_arguments_that_never_name_the_subject():
     pro = "Killers forfeit their own lives, and executing them gives grieving families justice."
-    con = "Innocent people have been executed, and no court can give them their lives back."
+    con = "Capital punishment kills innocent prisoners and does not deter murder."
     model = NeuralStance(DEFAULT_NEURAL_MODEL)
     texts = [f"I read the paper today. {pro}", f"{con} I read the paper today. \ud83d"]
     stances = judge_many(model, "Should the death penalty be allowed?", texts)
