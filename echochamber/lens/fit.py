@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from echochamber.errors import InputError
 from echochamber.lens.corpus import Corpus
-from echochamber.lens.house_style import HouseStyle, find_house_style
+from echochamber.lens.house_style import HouseStyle, Stripper, find_house_style
 from echochamber.lens.model import Lens, Weighting, weigh_counts
 from echochamber.lens.pca import principal_components
 from echochamber.lens.topics import with_topics
@@ -53,8 +53,9 @@ def fit_lens(corpus: Corpus, options: FitOptions | None = None) -> Lens:
     words = _choose_words(corpus, options)
     columns = {word: column for column, word in enumerate(words)}
     plain = options.weighting == "frequency"
-    house_style = HouseStyle() if plain else find_house_style(corpus, columns)
-    counts = house_style.strip(corpus, columns)
+    counts = corpus.counts.over(columns)
+    house_style = HouseStyle() if plain else find_house_style(corpus, counts, words)
+    counts = Stripper(house_style, columns).strip(corpus, counts)
     word_weights = np.ones(len(words), np.float32) if plain else inverse_frequencies(counts)
     weighted = weigh_counts(counts, corpus, options.weighting, word_weights)
     mean = weighted.sum(axis=0) / np.float32(len(corpus))
@@ -84,7 +85,7 @@ def _choose_words(corpus: Corpus, options: FitOptions) -> list[str]:
     if options.weighting == "frequency":
         usage, floor = matrix.sum(axis=0), 1
     else:
-        usage, floor = np.bincount(matrix.indices, minlength=len(words)), options.fewest_uses
+        usage, floor = np.bincount(matrix.indices, minlength=matrix.shape[1]), options.fewest_uses
     unwanted = stop_words(options.languages).union(tokenize(" ".join(options.filtered)))
 
     def ranked(least: int) -> list[str]:

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from echochamber.lens.corpus import Corpus
-from echochamber.text.counts import WordCounts, count_words, stack_rows
-from echochamber.text.lines import fingerprinted_lines, line_fingerprints
+from echochamber.text.counts import count_words, stack_rows
+from echochamber.text.lines import fingerprinted_lines
 
 HOUSE_SHARE = 0.15
 HOUSE_RATIO = 5
@@ -28,57 +27,66 @@ class HouseStyle:
     words: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By outlet. They are dropped from that outlet alone, and stay a subject for the others."""
 
-    def strip(self, corpus: Corpus, columns: Mapping[str, int]) -> sparse.csr_array:
-        """The corpus's counts under the vocabulary `columns`, less the house style."""
-        counts = corpus.counts.over(columns)
-        if self.lines and len(corpus):
-            repeated = self._lines_by_text(corpus) @ self._line_counts.over(columns)
-            # A text that is all repeats is a reprint, and still has a subject.
-            is_partly = repeated.sum(axis=1) < _MOST_BOILERPLATE * counts.sum(axis=1)
-            repeated.data *= is_partly.repeat(np.diff(repeated.indptr))
-            counts = counts - repeated
-        if self.words:
-            codes = {outlet: code for code, outlet in enumerate(self.words, start=1)}
-            dropped = np.zeros((len(codes) + 1, len(columns)), bool)
-            for outlet, words in self.words.items():
-                dropped[codes[outlet], [columns[word] for word in words if word in columns]] = True
-            outlet_of_row = np.array([codes.get(outlet or "", 0) for outlet in corpus.outlets], int)
-            counts.data[dropped[outlet_of_row.repeat(np.diff(counts.indptr)), counts.indices]] = 0
-        # Two lines can share a fingerprint, and then more is taken away than was there.
-        np.maximum(counts.data, 0, out=counts.data)
+
+class Stripper:
+    """Takes a house style out of counts, under one vocabulary."""
+
+    def __init__(self, style: HouseStyle, columns: Mapping[str, int]) -> None:
+        self._columns = columns
+        by_fingerprint = sorted(
+            item for line in style.lines for item in fingerprinted_lines(line).items()
+        )
+        self._fingerprints = np.array([fingerprint for fingerprint, _ in by_fingerprint], "<u4")
+        self._line_counts = count_words(line for _, line in by_fingerprint).over(columns)
+        self._codes = {outlet: code for code, outlet in enumerate(style.words, start=1)}
+        self._dropped = np.zeros((len(self._codes) + 1, len(columns)), bool)
+        for outlet, words in style.words.items():
+            self._dropped[self._codes[outlet], [columns[word] for word in words]] = True
+
+    def strip(self, corpus: Corpus, counts: sparse.csr_array | None = None) -> sparse.csr_array:
+        """Give `counts` if the corpus's are already at hand under this vocabulary."""
+        counts = corpus.counts.over(self._columns) if counts is None else counts
+        if len(self._fingerprints) and len(corpus):
+            counts = self._without_lines(corpus, counts)
+        if self._codes:
+            starts = [
+                self._codes.get(outlet or "", 0) * len(self._columns) for outlet in corpus.outlets
+            ]
+            places = np.array(starts, int).repeat(np.diff(counts.indptr)) + counts.indices
+            counts.data[self._dropped.take(places)] = 0
         counts.eliminate_zeros()
         return counts
 
-    @cached_property
-    def _line_counts(self) -> WordCounts:
-        return count_words(self.lines)
-
-    @cached_property
-    def _fingerprints(self) -> np.ndarray:
-        return np.concatenate([line_fingerprints(line) for line in self.lines])
-
-    def _lines_by_text(self, corpus: Corpus) -> sparse.csr_array:
-        order = np.argsort(self._fingerprints)
+    def _without_lines(self, corpus: Corpus, counts: sparse.csr_array) -> sparse.csr_array:
         seen = np.concatenate(corpus.lines)
-        nearest = order[np.searchsorted(self._fingerprints[order], seen).clip(max=len(order) - 1)]
-        incidence = stack_rows(
-            nearest.astype(np.int32),
-            list(map(len, corpus.lines)),
-            len(self.lines),
-            self._fingerprints[nearest] == seen,
+        nearest = np.searchsorted(self._fingerprints, seen).clip(max=len(self._fingerprints) - 1)
+        found = self._fingerprints[nearest] == seen
+        if not found.any():
+            return counts
+        lengths = list(map(len, corpus.lines))
+        lines_by_text = stack_rows(
+            nearest.astype(np.int32), lengths, len(self._fingerprints), found
         )
-        incidence.eliminate_zeros()
-        return incidence
+        lines_by_text.eliminate_zeros()
+        repeated = lines_by_text @ self._line_counts
+        # A text that is all repeats is a reprint, and still has a subject.
+        is_partly = repeated.sum(axis=1) < _MOST_BOILERPLATE * counts.sum(axis=1)
+        repeated.data *= is_partly.repeat(np.diff(repeated.indptr))
+        counts = counts - repeated
+        # Two lines can share a fingerprint, and then more is taken away than was there.
+        np.maximum(counts.data, 0, out=counts.data)
+        return counts
 
 
-def find_house_style(corpus: Corpus, columns: Mapping[str, int]) -> HouseStyle:
+def find_house_style(corpus: Corpus, counts: sparse.csr_array, words: Sequence[str]) -> HouseStyle:
+    """`counts` are the corpus's, over `words`."""
     rows_by_outlet: defaultdict[str, list[int]] = defaultdict(list)
     for row, outlet in enumerate(corpus.outlets):
         if outlet:
             rows_by_outlet[outlet].append(row)
     return HouseStyle(
         _repeated_lines(corpus, rows_by_outlet),
-        _house_words(corpus.counts.over(columns), list(columns), rows_by_outlet),
+        _house_words(counts, words, rows_by_outlet),
     )
 
 

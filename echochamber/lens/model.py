@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from echochamber.lens.corpus import Corpus
-from echochamber.lens.house_style import HouseStyle
+from echochamber.lens.house_style import HouseStyle, Stripper
 from echochamber.ranking.subjects import Subjects
 from echochamber.ranking.variety import top
 from echochamber.text.phrasing import name_words
@@ -57,14 +57,18 @@ class Lens:
         return {word: column for column, word in enumerate(self.words)}
 
     @cached_property
+    def _stripper(self) -> Stripper:
+        return Stripper(self.house_style, self.columns)
+
+    @cached_property
     def offset(self) -> np.ndarray:
         """Where the mean text would lie if nothing were centred."""
         return self.components @ self.mean
 
     def subjects(self, corpus: Corpus) -> Subjects:
         """What the texts are about, in more detail than their positions hold."""
-        counts = self.house_style.strip(corpus, self.columns)
-        headlines = corpus.headlines.over(self.columns).multiply(counts.sign())
+        counts = self._stripper.strip(corpus)
+        headlines = corpus.headlines.over(self.columns).multiply(counts).sign()
         words = unit_sparse_rows(
             tfidf(counts, self.word_weights)
             + _HEADLINE_WEIGHT * tfidf(headlines, self.word_weights)
@@ -81,7 +85,7 @@ class Lens:
         return [self.words[column] for column in columns[np.argsort(-pull)[:_KEYWORDS]].tolist()]
 
     def place(self, corpus: Corpus) -> Placement:
-        counts = self.house_style.strip(corpus, self.columns)
+        counts = self._stripper.strip(corpus)
         weighted = weigh_counts(counts, corpus, self.weighting, self.word_weights)
         return Placement(*self.locate(weighted), np.diff(counts.indptr))
 
@@ -99,9 +103,12 @@ class Lens:
         Centred, all short texts point away from the mean together and so look alike.
         """
         uncentred = positions * lengths[:, None] + self.offset
+        return uncentred * self.topic_scales(positions, lengths)[:, None]
+
+    def topic_scales(self, positions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        norms = np.linalg.norm(positions * lengths[:, None] + self.offset, axis=1)
         # A text with no known word comes back as rounding noise, which has no direction.
-        uncentred[np.abs(uncentred).max(axis=1, initial=0) < 1e-6] = 0
-        return unit_rows(uncentred)
+        return (norms > 1e-6) / norms.clip(min=1e-6)
 
     def strongest_words(self, weights: np.ndarray, count: int) -> list[str]:
         """The words with the largest positive `weights`, strongest first."""

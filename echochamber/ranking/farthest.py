@@ -29,25 +29,30 @@ class Points:
     def _first_pass(self, centre: np.ndarray) -> tuple[np.ndarray, float]:
         """Values that rise with distance, and how far off any of them can be."""
         largest = np.abs(centre).max()
-        if self.coarse is None or not largest or not len(self.coarse):
+        if self.coarse is None or not largest:
             squares = np.einsum("ij,ij->i", self.positions, self.positions)
             values = squares - 2 * self.positions @ centre.astype(self.positions.dtype)
             return values, 1e-5 * float(squares.max(initial=0) + centre @ centre)
         # Between unit vectors and one point, the farthest has the smallest dot product.
         direction = -centre / largest
-        query, query_error = coarsen(direction[None])
-        values = np.empty((1, len(self.coarse)), np.float32)
-        simsimd.cdist(query, self.coarse, metric="dot", out=values)
-        error = (
-            self.coarse_error * np.linalg.norm(direction) + (1 + self.coarse_error) * query_error
-        )
-        return values[0], _STEPS**2 * (float(error) + 1e-5 / largest)
+        error = self.coarse_error * np.linalg.norm(direction)
+        error += (1 + self.coarse_error) * coarsen(direction[None])[1] + 1e-5 / largest
+        return coarse_dots(self.coarse, direction), float(error)
 
 
 def coarsen(vectors: np.ndarray) -> tuple[np.ndarray, float]:
     """Coordinates from -1 to 1 as 8-bit integers, and the farthest that any row has moved."""
     coarse = np.rint(vectors.clip(-1, 1) * _STEPS).astype(np.int8)
     return coarse, float(distances(vectors, coarse / np.float32(_STEPS)).max(initial=0))
+
+
+def coarse_dots(coarse: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """Roughly each row's dot product with a `vector` whose coordinates are from -1 to 1."""
+    dots = np.empty((1, len(coarse)), np.float32)
+    if len(coarse):
+        simsimd.cdist(coarsen(vector[None])[0], coarse, metric="dot", out=dots)
+    dots *= np.float32(_STEPS**-2)
+    return dots[0]
 
 
 def farthest(

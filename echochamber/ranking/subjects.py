@@ -27,7 +27,7 @@ class Subjects:
 
     def word_overlap(self, others: Self) -> np.ndarray:
         """Cosines over words: these texts by the others."""
-        return (self.words @ others.words.T).toarray()
+        return (self.words @ others.words.T.tocsr()).toarray()
 
     def overlap_with(self, row: int) -> np.ndarray:
         """Each text's cosine over words with one of them."""

@@ -11,13 +11,14 @@ from echochamber.ranking.stories import same_story
 from echochamber.ranking.variety import top
 from echochamber.services.filters import EVERYTHING, PostFilter
 from echochamber.services.freshness import appeal
+from echochamber.services.neighbours import nearest, nearest_to_post
 from echochamber.services.picks import Pick, make_picks, percentiles_by_rank
 from echochamber.services.sides import described_at, sides_at, sides_of, wing_names
 from echochamber.services.viewpoint import Viewpoint
 from echochamber.store import posts
 from echochamber.store.posts import Post
 
-_SHORTLIST = 300
+_SHORTLIST = 200
 _LOOK_FURTHER = 4
 _SIDE_PULL = 0.15
 _STORY_SHORTLIST = 60
@@ -62,20 +63,13 @@ def bridge_shelf(view: Viewpoint, limit: int, wanted: PostFilter = EVERYTHING) -
     )
 
 
-def nearest_rows(view: Viewpoint, row: int, allowed: np.ndarray, count: int) -> np.ndarray:
-    """The allowed posts closest in topic to one post, which is itself left out."""
-    allowed[row] = False
-    topic = view.catalog.topic_vectors(np.array([row]))
-    return top(view.catalog.topic_likeness(topic)[0], count, allowed)
-
-
 def other_coverage(view: Viewpoint, post_id: int) -> list[tuple[Post, Side]]:
     """Other outlets' versions of a post's story."""
     catalog = view.catalog
     found = []
     for row in catalog.present_rows([post_id]):
         others = view.readable & ((catalog.outlets != catalog.outlets[row]) | (catalog.outlets < 0))
-        rows = nearest_rows(view, row, others, _STORY_SHORTLIST)
+        rows = nearest_to_post(catalog, row, others, _STORY_SHORTLIST)
         overlap = view.subjects_at(np.append(rows, row)).overlap_with(len(rows))[:-1]
         rows = rows[same_story(overlap, catalog.published[rows] - catalog.published[row])]
         stored, sides = view.posts_at(rows), described_at(view, rows)
@@ -96,16 +90,18 @@ def _shortlist(view: Viewpoint, heard: Sides, allowed: np.ndarray, size: int) ->
     centres = unit_rows(np.array([topics[members].mean(axis=0) for members in interests]))
     reads = sum(map(len, interests))
     places = [size * len(members) // reads + 5 for members in interests]
-    likeness = view.catalog.topic_likeness(centres)
-    near = [top(row, _LOOK_FURTHER * n, allowed) for row, n in zip(likeness, places, strict=True)]
+    wanted = [_LOOK_FURTHER * count for count in places]
+    near, cosines = zip(*nearest(view.catalog, centres, allowed, wanted), strict=True)
     starts = np.cumsum([len(rows) for rows in near])[:-1]
-    sides = np.split(sides_at(view, np.concatenate(near)).values, starts)
+    everything = np.concatenate(near)
+    sides = np.split(sides_at(view, everything).values, starts)
+    appeals = np.split(appeal(view, everything) ** 0.25, starts)
     # Estimates are judged against the shortlist later, so they must not tilt it.
     evidence = heard.values * (heard.basis > Basis.ESTIMATED)
     chosen = []
     for number, members in enumerate(interests):
         lean = np.tanh(5 * (evidence[members].mean() + evidence.mean() / 2))
         pull = _SIDE_PULL * view.preferences.challenge * lean * sides[number]
-        merit = (likeness[number, near[number]] - pull) * appeal(view, near[number]) ** 0.25
+        merit = (cosines[number] - pull) * appeals[number]
         chosen.append(near[number][top(merit, places[number])])
     return np.unique(np.concatenate(chosen))

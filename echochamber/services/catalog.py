@@ -27,6 +27,7 @@ def columns(axes: int) -> dict[str, np.dtype]:
         "positions": ("f4", (axes,)),
         "coarse": ("i1", (axes,)),
         "lengths": "f4",
+        "topic_scales": "f4",
         "known_words": "i4",
         "topics": "i2",
         "readings": ("f4", (2,)),
@@ -55,6 +56,8 @@ class Catalog:
     positions: np.ndarray
     coarse: np.ndarray
     lengths: np.ndarray
+    topic_scales: np.ndarray
+    """What brings a position to unit length once the mean is put back."""
     known_words: np.ndarray
     topics: np.ndarray
     readings: np.ndarray
@@ -115,15 +118,6 @@ class Catalog:
     def topic_vectors(self, rows: np.ndarray) -> np.ndarray:
         return self.lens.topic_vectors(self.positions[rows], self.lengths[rows])
 
-    def topic_likeness(self, topics: np.ndarray) -> np.ndarray:
-        """Cosines of unit `topics` (rows) with every post's topic vector (columns)."""
-        scale, shift = self._uncentring
-        likeness = topics @ self.positions.T
-        likeness *= scale
-        for row, towards_mean in zip(likeness, topics @ self.lens.offset, strict=True):
-            row += towards_mean * shift
-        return likeness
-
     def readable(self, languages: Sequence[str], show_nsfw: bool) -> np.ndarray:
         """By default in the languages that the lens was fitted on, or else the main one."""
 
@@ -151,6 +145,11 @@ class Catalog:
         enough = (self.known_words >= FEWEST_KNOWN_WORDS) | (only_titles[self.sources] & seen)
         # In a library of one-liners, the rule would leave nothing to recommend.
         return enough if 4 * (enough & self.live).sum() >= (seen & self.live).sum() else seen
+
+    @cached_property
+    def rows_by_topic(self) -> list[np.ndarray]:
+        sizes = np.bincount(self.topics, minlength=len(self.lens.topic_labels))
+        return np.split(np.argsort(self.topics, kind="stable"), np.cumsum(sizes)[:-1])
 
     @cached_property
     def dates(self) -> np.ndarray:
@@ -184,12 +183,3 @@ class Catalog:
     @cached_property
     def _outlet_codes(self) -> dict[str, int]:
         return {name.lower(): code for code, name in enumerate(self.outlet_names)}
-
-    @cached_property
-    def _uncentring(self) -> tuple[np.ndarray, np.ndarray]:
-        """A post's topic vector is `scale` times its position plus `shift` times the offset."""
-        offset = self.lens.offset
-        squares = np.einsum("ij,ij->i", self.positions, self.positions) * self.lengths**2
-        squares += 2 * self.lengths * (self.positions @ offset) + offset @ offset
-        shift = (self.known_words > 0) / np.sqrt(squares.clip(min=1e-9))
-        return self.lengths * shift, shift

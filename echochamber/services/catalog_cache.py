@@ -31,7 +31,7 @@ from echochamber.store.words import Vocabulary
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it when the columns or the shipped leaning weights change, so that caches rebuild."""
 _POSTS_AT_A_TIME = 5000
 _PRIVATE_COLUMNS = ("outlets", "sources", "languages", "live", "discussion")
@@ -174,6 +174,7 @@ class CatalogCache:
             "positions": placement.positions,
             "coarse": coarse,
             "lengths": placement.lengths,
+            "topic_scales": lens.topic_scales(placement.positions, placement.lengths),
             "known_words": placement.known_words,
             "topics": nearest_topic(placement.positions, lens.topic_centres),
             "readings": read_leaning(corpus.counts, self._weights.read(connection, "leaning")),

@@ -184,8 +184,11 @@ def _languages(connection: sa.Connection, request: FitRequest) -> list[str]:
 
 
 def _chosen_languages(connection: sa.Connection) -> set[str]:
-    chosen = sessions.chosen_languages(connection)
-    return chosen and chosen & set(selections.languages(connection, Selection()))
+    return {
+        code
+        for code in sessions.chosen_languages(connection)
+        if selections.has_language(connection, code)
+    }
 
 
 def _newest(

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from itertools import repeat
 
 import numpy as np
 
@@ -39,17 +40,15 @@ def are_new(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
 
 def appeal(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
     """A factor on each row's merit."""
-    now = time.time()
+    catalog, now = view.catalog, time.time()
     passed_over = {
         mark.post_id: mark.times - (now - mark.marked_at < SITTING_GAP)
         for mark in view.marks
         if mark.kind == "shown"
     }
-    times = np.array([passed_over.get(key, 0) for key in view.catalog.ids[rows].tolist()])
+    times = np.fromiter(map(passed_over.get, catalog.ids[rows].tolist(), repeat(0)), int)
     return (
-        recency(view.catalog.published[rows])
-        * _FADE**times
-        * _NEW_ARRIVAL_BOOST ** are_new(view, rows)
+        recency(catalog.published[rows]) * _FADE**times * _NEW_ARRIVAL_BOOST ** are_new(view, rows)
     )
 
 

@@ -36,7 +36,13 @@ def import_file(
         path.stat().st_size > _WORTH_A_PROCESS,
     )
     with file:
-        return _import(library, intake, file, columns, progress, is_large)
+        tally = _import(library, intake, file, columns, progress, is_large)
+    if is_large:
+        # Otherwise the first search would wait for it.
+        progress(1, "Indexing words")
+        with library.database.read() as connection:
+            library.word_index.catch_up(connection)
+    return tally
 
 
 def import_upload(library: Library, name: str, data: bytes, progress: Progress = quietly) -> Tally:

@@ -1,6 +1,7 @@
 """The map: a bounded number of dots, the density of the rest, and the reader's trail."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,13 @@ _DIGITS = 4
 Locate = Callable[[Reads], np.ndarray]
 
 
+@dataclass(frozen=True)
+class _Dots:
+    rows: np.ndarray
+    points: np.ndarray
+    titles: list[str]
+
+
 def readers_map(view: Viewpoint, include: Sequence[int] = ()) -> dict[str, Any]:
     """As their preferences have it. The axes stand in while the Topics view is being laid out."""
     wants_topics = view.preferences.map_view == "topics"
@@ -45,39 +53,57 @@ def draw_map(
     dots: int = DOTS,
 ) -> dict[str, Any]:
     """On the reader's two axes, or with a `layout` on that. Posts in `include` always get a dot."""
-    catalog, history, shown = view.catalog, view.history, view.readable
+    catalog, history, chosen = view.catalog, view.history, view.preferences
 
     def locate(reads: Reads) -> np.ndarray:
         if layout:
             return layout.place(reads.positions)
         return np.column_stack([axis.of(reads) for axis in view.axes_on_show])
 
-    asked = np.append(catalog.present_rows(include), history.rows[history.rows >= 0])
-    asked = asked[view.preferences.show_nsfw | ~catalog.nsfw[asked]]
+    def make_dots(rows: np.ndarray) -> _Dots:
+        ids = catalog.ids[rows].tolist()
+        titles = posts.headings(view.connection, ids)
+        return _Dots(
+            rows,
+            locate(Reads(catalog, rows)),
+            [shorten(titles.get(key, ""), _LONGEST_TITLE) for key in ids],
+        )
+
+    def make_backdrop() -> tuple[_Dots, dict[str, Any]]:
+        sample, total = make_dots(catalog.sample(view.readable, dots)), int(view.readable.sum())
+        return sample, {
+            "total": total,
+            "density": _density(view, locate) if total > dots and not layout else None,
+            "topics": _labels(
+                catalog.lens.topic_labels, catalog.topics[sample.rows], sample.points
+            ),
+        }
+
+    # Most of the map is the same for every reader who looks the same way.
+    way = (layout.points.tobytes(),) if layout else (chosen.x_axis, chosen.y_axis)
+    sample, backdrop = catalog.remember(
+        ("map", *way, dots, chosen.show_nsfw, *chosen.languages), make_backdrop
+    )
     farthest, scores_of = _scorer(view)
-    rows = np.unique(np.concatenate([catalog.sample(shown, dots), asked, farthest]))
-    points = locate(Reads(catalog, rows))
-    titles = posts.headings(view.connection, catalog.ids[rows].tolist())
-    total = int(np.count_nonzero(shown))
+    asked = np.concatenate(
+        [catalog.present_rows(include), history.rows[history.rows >= 0], farthest]
+    )
+    own = make_dots(np.setdiff1d(asked[chosen.show_nsfw | ~catalog.nsfw[asked]], sample.rows))
+    rows = np.append(sample.rows, own.rows)
     trail = locate(history) if len(history) else np.empty((0, 2))
-    return {
+    return backdrop | {
         "lens": catalog.stored.name,
         "view": "topics" if layout else "axes",
         "axes": [] if layout else list(map(_describe, view.axes_on_show)),
-        "total": total,
         "dots": {
             "id": catalog.ids[rows].tolist(),
-            **_columns(points),
-            "title": [
-                shorten(titles.get(key, ""), _LONGEST_TITLE) for key in catalog.ids[rows].tolist()
-            ],
+            **_columns(np.vstack([sample.points, own.points])),
+            "title": sample.titles + own.titles,
             "comments": catalog.comments[rows].tolist(),
             "score": scores_of(rows),
             "visited": np.isin(rows, view.visited_rows).tolist(),
         },
         "colourings": [colourings.colour(view, rows, name) for name in colours if name != "score"],
-        "density": _density(view, locate) if total > dots and not layout else None,
-        "topics": _labels(catalog.lens.topic_labels, catalog.topics[rows], points),
         "trail": _columns(trail[-_TRAIL:]),
         "centroid": _centre(history, trail, layout) if len(history) else None,
     }
@@ -120,19 +146,14 @@ def _columns(points: np.ndarray) -> dict[str, list[float]]:
 
 
 def _density(view: Viewpoint, locate: Locate) -> dict[str, Any]:
-    def compute() -> dict[str, Any]:
-        from scipy.ndimage import gaussian_filter
+    from scipy.ndimage import gaussian_filter
 
-        points = locate(Reads(view.catalog, view.catalog.sample(view.readable, _DENSITY_SAMPLE)))
-        counts, *edges = np.histogram2d(points[:, 0], points[:, 1], _DENSITY_CELLS)
-        heights = np.sqrt(gaussian_filter(np.pad(counts, 3), 1.3, mode="constant").T)
-        middles = np.arange(-3, _DENSITY_CELLS + 3) + 0.5
-        centres = np.column_stack([side[0] + middles * (side[1] - side[0]) for side in edges])
-        return _columns(centres) | {"z": (heights / heights.max()).round(2).tolist()}
-
-    chosen = view.preferences
-    key = ("density", chosen.x_axis, chosen.y_axis, chosen.show_nsfw, *chosen.languages)
-    return view.catalog.remember(key, compute)
+    points = locate(Reads(view.catalog, view.catalog.sample(view.readable, _DENSITY_SAMPLE)))
+    counts, *edges = np.histogram2d(points[:, 0], points[:, 1], _DENSITY_CELLS)
+    heights = np.sqrt(gaussian_filter(np.pad(counts, 3), 1.3, mode="constant").T)
+    middles = np.arange(-3, _DENSITY_CELLS + 3) + 0.5
+    centres = np.column_stack([side[0] + middles * (side[1] - side[0]) for side in edges])
+    return _columns(centres) | {"z": (heights / heights.max()).round(2).tolist()}
 
 
 def _labels(names: Sequence[str], topics: np.ndarray, points: np.ndarray) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from echochamber.panels.requests import RequestOutlook, is_request
 from echochamber.panels.stance import Stance, StanceModel, judge_many, judge_stance, question_for
 from echochamber.panels.stance.sides import both_or_neither
 from echochamber.services import analysis
-from echochamber.services.bridge_shelf import nearest_rows
+from echochamber.services.neighbours import nearest_to_post
 from echochamber.services.viewpoint import Viewpoint
 from echochamber.store import posts
 from echochamber.store.posts import Content, Post
@@ -106,7 +106,9 @@ def _best_opposition(
     rivals = []
     for row in view.catalog.present_rows([post.id]):
         nearest = list(
-            view.posts_at(nearest_rows(view, row, view.unmuted(), _NEAREST_POSTS)).values()
+            view.posts_at(
+                nearest_to_post(view.catalog, row, view.unmuted(), _NEAREST_POSTS)
+            ).values()
         )
         contents = posts.contents(view.connection, [other.id for other in nearest])
         judged = judge_many(

@@ -10,13 +10,13 @@ import sqlalchemy as sa
 from echochamber.errors import InputError
 from echochamber.services.corpora import counted_text
 from echochamber.services.library import Library
-from echochamber.store import posts, selections
+from echochamber.store import changes, posts, selections
 from echochamber.store.word_index import Uses
 from echochamber.text.stopwords import ENGLISH_STOP_WORDS
 from echochamber.text.tokens import tokenize
 
 MOST_WORDS = 32
-PHRASE_CANDIDATES = 500
+PHRASE_CANDIDATES = 300
 
 _PHRASE = re.compile(r'["“]([^"“”]+)["”]')
 _SATURATION, _LENGTH_EFFECT, _USUAL_LENGTH = 1.2, 0.75, 600
@@ -39,7 +39,7 @@ def search(library: Library, connection: sa.Connection, query: str) -> np.ndarra
         raise InputError(f"A search may have {MOST_WORDS} words at most.")
     if not words:
         return np.array(selections.titled_with(connection, query.strip()), int)
-    library_size = posts.count(connection)
+    library_size = changes.last_post_id(connection)
     terms = [_term(library, connection, word, library_size) for word in words]
     ids = reduce(lambda ids, term: ids[np.isin(ids, term.post_ids)], terms, terms[0].post_ids)
     scores = sum(term.scores[np.searchsorted(term.post_ids, ids)] for term in terms)

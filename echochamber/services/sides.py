@@ -7,7 +7,6 @@ from echochamber.ranking.variety import NO_OUTLET
 from echochamber.services.catalog import Catalog
 from echochamber.services.reads import Reads
 from echochamber.services.viewpoint import Viewpoint
-from echochamber.store import sources
 from echochamber.text.phrasing import name_words
 
 
@@ -25,7 +24,7 @@ def sides_of(view: Viewpoint, reads: Reads) -> Sides:
     outlets = np.full(len(rows), NO_OUTLET)
     outlets[present] = catalog.pooled_outlets[rows[present]]
     sides = catalog.outlet_pool.estimate(readings, outlets)
-    if by_source := sources.leanings(view.connection):
+    if by_source := view.source_leanings:
         given = [
             by_source.get(source, np.nan) for source in _or_nan(catalog.sources, rows).tolist()
         ]

@@ -18,7 +18,7 @@ from echochamber.services.filters import EVERYTHING, PostFilter
 from echochamber.services.library import Library
 from echochamber.services.readers import Preferences, Reader, is_axis_number
 from echochamber.services.reads import Reads
-from echochamber.store import marks, posts, visits
+from echochamber.store import marks, posts, sources, visits
 from echochamber.store.marks import Kind, Mark
 from echochamber.store.posts import Post
 from echochamber.store.visits import Visit
@@ -57,6 +57,10 @@ class Viewpoint:
     @cached_property
     def marks(self) -> list[Mark]:
         return marks.of_session(self.connection, self.reader.id) if self.reader.id else []
+
+    @cached_property
+    def source_leanings(self) -> dict[int, float]:
+        return sources.leanings(self.connection)
 
     def marked(self, kind: Kind) -> list[int]:
         return [mark.post_id for mark in self.marks if mark.kind == kind]

@@ -4,12 +4,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, date, datetime
-from itertools import islice
 from typing import Any, BinaryIO
 
 import sqlalchemy as sa
 
-from echochamber.errors import InputError, NotFoundError, TooLargeError, UnauthorizedError
+from echochamber.errors import InputError, NotFoundError, UnauthorizedError
 from echochamber.services.drafts import url_key
 from echochamber.services.filters import timestamp
 from echochamber.services.library import Library

@@ -2,8 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,7 +16,6 @@ from echochamber.errors import InputError, StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
-_MOST_PARAMETERS = 10_000
 
 
 class Database:
@@ -78,19 +78,33 @@ def upsert(
     connection.execute(statement, rows)
 
 
-def in_parts(values: Sequence[T], size: int = _MOST_PARAMETERS) -> Iterator[Sequence[T]]:
+def in_parts(values: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (values[start : start + size] for start in range(0, len(values), size))
 
 
+def where_in(
+    connection: sa.Connection,
+    statement: sa.Select | sa.Delete,
+    column: sa.Column,
+    values: Iterable[Any],
+) -> sa.CursorResult:
+    """Run it with `column IN values` as one parameter: no limit on them, and nothing to compile."""
+    is_sqlite, listed = connection.dialect.name == "sqlite", list(values)
+    parameter = orjson.dumps(listed).decode() if is_sqlite else listed
+    return connection.execute(statement.where(_among(column, is_sqlite)), {"among": parameter})
+
+
 def rows_where_in(
-    connection: sa.Connection, query: sa.Select, column: sa.ColumnElement, values: Sequence[Any]
+    connection: sa.Connection, query: sa.Select, column: sa.Column, values: Sequence[Any]
 ) -> list[sa.Row]:
-    """The rows whose `column` is one of any number of `values`."""
-    return [
-        row
-        for part in in_parts(values)
-        for row in connection.execute(query.where(column.in_(part))).all()
-    ]
+    return list(where_in(connection, query, column, values).all()) if values else []
+
+
+@cache
+def _among(column: sa.Column, is_sqlite: bool) -> sa.ColumnElement[bool]:
+    if is_sqlite:
+        return column.in_(sa.select(sa.func.json_each(sa.bindparam("among")).table_valued("value")))
+    return column == sa.any_(sa.bindparam("among", type_=sa.ARRAY(column.type)))
 
 
 def _create_engine(url: str | sa.URL) -> sa.Engine:

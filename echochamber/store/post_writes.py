@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from echochamber.sources.records import LooseComment, PostRecord
 from echochamber.store import changes
-from echochamber.store.database import in_parts, rows_where_in, upsert
+from echochamber.store.database import rows_where_in, upsert, where_in
 from echochamber.store.tables import (
     loose_comments,
     origins,
@@ -120,16 +120,14 @@ def write_posts(connection: sa.Connection, drafts: Sequence[tuple[KnownPost, Dra
 
 def delete_posts(connection: sa.Connection, ids: Sequence[int]) -> None:
     """Their visits go with them unless detached first. Their origins stay unless forgotten."""
-    for part in in_parts(ids):
-        connection.execute(sa.delete(posts).where(posts.c.id.in_(part)))
     if ids:
+        where_in(connection, sa.delete(posts), posts.c.id, ids)
         changes.record(connection, (), ids)
 
 
 def forget_origins(connection: sa.Connection, ids: Sequence[int]) -> None:
     """Let the posts return if their source offers them again."""
-    for part in in_parts(ids):
-        connection.execute(sa.delete(origins).where(origins.c.post_id.in_(part)))
+    where_in(connection, sa.delete(origins), origins.c.post_id, ids)
 
 
 def detach_visits(connection: sa.Connection, post_id: int, title: str) -> None:
@@ -166,8 +164,7 @@ def held_comments(
 
 
 def release_comments(connection: sa.Connection, ids: Sequence[int]) -> None:
-    for part in in_parts(ids):
-        connection.execute(sa.delete(loose_comments).where(loose_comments.c.id.in_(part)))
+    where_in(connection, sa.delete(loose_comments), loose_comments.c.id, ids)
 
 
 def _post_row(known: KnownPost, draft: Draft, change: int) -> dict[str, object]:

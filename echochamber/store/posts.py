@@ -82,7 +82,7 @@ def facts(connection: sa.Connection, ids: Sequence[int]) -> dict[str, Sequence[A
     names = "id source_id outlet language leaning published_at added_at is_discussion nsfw"
     has_body = ((posts.c.opening != "") | (posts.c.comment_count > 0)).label("has_body")
     query = sa.select(*(posts.c[name] for name in names.split()), posts.c.comment_count, has_body)
-    rows = rows_where_in(connection, query.order_by(posts.c.id), posts.c.id, sorted(ids))
+    rows = rows_where_in(connection, query.order_by(posts.c.id), posts.c.id, ids)
     columns = list(zip(*rows, strict=True)) or [()] * len(query.selected_columns)
     return dict(zip(query.selected_columns.keys(), columns, strict=True))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
 
 import sqlalchemy as sa
 
@@ -23,10 +24,8 @@ class Selection:
 
     def apply(self, query: sa.Select) -> sa.Select:
         if self.source_ids is not None:
-            from_sources = sa.select(origins.c.post_id).where(
-                origins.c.source_id.in_(self.source_ids)
-            )
-            query = query.where(posts.c.id.in_(from_sources))
+            from_them = origins.c.source_id.in_(self.source_ids)
+            query = query.where(sa.exists().where(from_them, origins.c.post_id == posts.c.id))
         if self.external_id is not None:
             named = sa.select(origins.c.post_id).where(origins.c.external_id == self.external_id)
             query = query.where(posts.c.id.in_(named))
@@ -70,10 +69,20 @@ def languages(connection: sa.Connection, selection: Selection) -> dict[str, int]
 
 def newest_in_turn(connection: sa.Connection, selection: Selection, limit: int) -> list[int]:
     """Each source's newest post, then each one's second newest, and so on."""
-    newest_first = (posts.c.dated_at.desc(), posts.c.id.desc())
-    turn = sa.func.row_number().over(partition_by=posts.c.source_id, order_by=newest_first)
-    query = selection.apply(sa.select(posts.c.id)).order_by(turn, *newest_first)
-    return list(connection.scalars(query.limit(limit)))
+    query = selection.apply(
+        sa.select(posts.c.dated_at, posts.c.id).filter_by(source_id=sa.bindparam("source"))
+    )
+    query = query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(limit)
+    newest = [
+        connection.execute(query, {"source": key}).all()
+        for key in connection.scalars(sa.select(sources.c.id)).all()
+    ]
+    turns = (sorted(filter(None, turn), reverse=True) for turn in zip_longest(*newest))
+    return [post_id for _, post_id in islice(chain.from_iterable(turns), limit)]
+
+
+def has_language(connection: sa.Connection, code: str) -> bool:
+    return bool(connection.scalar(sa.select(sa.exists().where(posts.c.language == code))))
 
 
 def changed_since(connection: sa.Connection, change: int) -> list[int]:

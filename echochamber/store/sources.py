@@ -25,6 +25,9 @@ class StoredSource:
     due_at: float
 
 
+_LEANINGS = sa.select(sources.c.id, sources.c.leaning).where(sources.c.leaning.isnot(None))
+
+
 def ensure(connection: sa.Connection, spec: str, title: str | None = None) -> StoredSource:
     upsert(connection, sources, [{"spec": spec, "title": title}], keep_existing=True)
     return _where(connection, sources.c.spec == spec)[0]
@@ -61,8 +64,7 @@ def delete(connection: sa.Connection, source_id: int) -> None:
 
 
 def leanings(connection: sa.Connection) -> dict[int, float]:
-    query = sa.select(sources.c.id, sources.c.leaning).where(sources.c.leaning.isnot(None))
-    return {row.id: row.leaning for row in connection.execute(query)}
+    return {row.id: row.leaning for row in connection.execute(_LEANINGS)}
 
 
 def post_counts(connection: sa.Connection) -> dict[int, int]:

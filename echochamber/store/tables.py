@@ -70,14 +70,14 @@ posts = sa.Table(
     sa.Column("author", sa.Text),
     sa.Column("question", sa.Text),
     sa.Column("leaning", sa.Double),
-    sa.Column("language", sa.Text),
+    sa.Column("language", sa.Text, index=True),
     sa.Column("published_at", sa.Double),
     _required("added_at", sa.Double),
     _required("dated_at", sa.Double),
     _required("is_discussion", sa.Boolean),
     _required("nsfw", sa.Boolean, index=True),
     _required("comment_count", sa.Integer),
-    sa.Index("ix_posts_newest", "dated_at", "id"),
+    sa.Index("ix_posts_newest", "source_id", "dated_at", "id"),
 )
 
 post_contents = sa.Table(
@@ -109,9 +109,10 @@ origins = sa.Table(
     _owner("source", primary_key=True),
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("external_id", sa.Text, index=True),
-    sa.Column("post_id", Id, sa.ForeignKey("posts.id", ondelete="SET NULL"), index=True),
+    sa.Column("post_id", Id, sa.ForeignKey("posts.id", ondelete="SET NULL")),
     _required("fingerprint", sa.Text),
     _required("run", sa.BigInteger),
+    sa.Index("ix_origins_of_post", "post_id", "source_id"),
 )
 
 loose_comments = sa.Table(

@@ -13,7 +13,7 @@ from echochamber.lens.corpus import Corpus
 from echochamber.store import changes
 from echochamber.store.database import Database, rows_where_in
 from echochamber.store.tables import post_words, words
-from echochamber.text.counts import WordCounts, stack_rows
+from echochamber.text.counts import GrowingWords, WordCounts, stack_rows
 
 ENTRY = np.dtype([("word", "<u4"), ("count", "<u2")])
 IN_HEADLINE = 0x8000
@@ -31,14 +31,15 @@ class Vocabulary:
     """This process's copy of the words table. A word's id is its place in the list."""
 
     def __init__(self) -> None:
-        self._words: list[str] = []
+        self._words = GrowingWords()
         self._ids: dict[str, int] = {}
         self._lock = threading.Lock()
 
-    def words(self, connection: sa.Connection, ids: np.ndarray) -> list[str]:
-        if ids.max(initial=-1) >= len(self._words):
+    def words(self, connection: sa.Connection, count: int) -> GrowingWords:
+        """At least the first `count`."""
+        if count > len(self._words):
             self._catch_up(connection)
-        return list(map(self._words.__getitem__, ids.tolist()))
+        return self._words
 
     def ids(self, connection: sa.Connection, wanted: Sequence[str]) -> np.ndarray:
         """-1 for a word that no post has ever used."""
@@ -109,17 +110,15 @@ class PackedWords:
     def counts(
         self, connection: sa.Connection, vocabulary: Vocabulary
     ) -> tuple[WordCounts, WordCounts]:
-        """Whole posts and headlines, over just the words that they use."""
-        ids = self.entries["word"].astype(np.intp)
-        used = np.zeros(ids.max(initial=0) + 1, bool)
-        used[ids] = True
-        columns = (np.cumsum(used, dtype=np.int32) - 1)[ids]
-        names = vocabulary.words(connection, np.flatnonzero(used))
-        counts = np.ascontiguousarray(self.entries["count"])
-        whole = stack_rows(columns, self.lengths, len(names), counts & LARGEST_COUNT)
+        """Whole posts and their headlines, with word ids as columns."""
+        columns, counts = self.entries["word"].astype(np.int32), self.entries["count"].copy()
+        width = int(columns.max(initial=-1)) + 1
+        names = vocabulary.words(connection, width)
+        whole = stack_rows(columns, self.lengths, width, counts & LARGEST_COUNT)
         flagged = np.flatnonzero(counts >= IN_HEADLINE)
-        lengths = np.diff(np.searchsorted(flagged, whole.indptr))
-        headlines = stack_rows(columns[flagged], lengths, len(names))
+        headlines = stack_rows(
+            columns[flagged], np.diff(np.searchsorted(flagged, whole.indptr)), width
+        )
         return WordCounts(whole, names), WordCounts(headlines, names)
 
 

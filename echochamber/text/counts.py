@@ -11,6 +11,25 @@ from scipy import sparse
 from echochamber.text.chunks import number_chunks
 from echochamber.text.tokens import chunk_words, fold
 
+_VOCABULARIES_REMEMBERED = 12
+
+
+class GrowingWords(list[str]):
+    """A long, append-only list of words that remembers where they fall in other vocabularies."""
+
+    def __init__(self) -> None:
+        self._places: dict[int, tuple[Mapping[str, int], np.ndarray]] = {}
+
+    def places(self, columns: Mapping[str, int]) -> np.ndarray:
+        # Holding on to `columns` keeps its id from being given to another mapping.
+        _, known = self._places.pop(id(columns), (columns, np.empty(0, np.int32)))
+        if len(known) < len(self):
+            known = np.append(known, _places(self[len(known) :], columns))
+        self._places[id(columns)] = columns, known
+        for stale in list(self._places)[:-_VOCABULARIES_REMEMBERED]:
+            self._places.pop(stale, None)
+        return known
+
 
 @dataclass(frozen=True)
 class WordCounts:
@@ -21,7 +40,10 @@ class WordCounts:
 
     def over(self, columns: Mapping[str, int]) -> sparse.csr_array:
         """The counts under another vocabulary, given as word to column. Other words drop out."""
-        target = np.fromiter(map(columns.get, self.words, repeat(-1)), np.int32)
+        words = self.words
+        target = (
+            words.places(columns) if isinstance(words, GrowingWords) else _places(words, columns)
+        )
         return move_columns(self.matrix, target, len(columns))
 
 
@@ -59,3 +81,7 @@ def move_columns(matrix: sparse.csr_array, target: np.ndarray, width: int) -> sp
     return sparse.csr_array(
         (matrix.data[kept], moved[kept], starts), shape=(matrix.shape[0], width)
     )
+
+
+def _places(words: Sequence[str], columns: Mapping[str, int]) -> np.ndarray:
+    return np.fromiter(map(columns.get, words, repeat(-1)), np.int32, len(words))

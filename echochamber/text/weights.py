@@ -6,7 +6,7 @@ from scipy import sparse
 
 def tfidf(counts: sparse.csr_array, word_weights: np.ndarray) -> sparse.csr_array:
     """Log counts times `word_weights`, with each row at unit length."""
-    values = (1 + np.log(counts.data)) * word_weights[counts.indices]
+    values = (1 + np.log(counts.data)) * word_weights.take(counts.indices)
     return unit_sparse_rows(_with_values(counts, values))
 
 

@@ -141,8 +141,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_posts_change"), "posts", ["change"])
+    op.create_index(op.f("ix_posts_language"), "posts", ["language"])
     op.create_index(op.f("ix_posts_match_key"), "posts", ["match_key"])
-    op.create_index("ix_posts_newest", "posts", ["dated_at", "id"])
+    op.create_index("ix_posts_newest", "posts", ["source_id", "dated_at", "id"])
     op.create_index(op.f("ix_posts_nsfw"), "posts", ["nsfw"])
     op.create_table(
         "marks",
@@ -169,7 +170,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("source_id", "key"),
     )
     op.create_index(op.f("ix_origins_external_id"), "origins", ["external_id"])
-    op.create_index(op.f("ix_origins_post_id"), "origins", ["post_id"])
+    op.create_index("ix_origins_of_post", "origins", ["post_id", "source_id"])
     op.create_table(
         "post_contents",
         sa.Column("post_id", ID, nullable=False),

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from echochamber.services import browsing, fitting, readers, subscriptions
+from echochamber.services import bridge_shelf, browsing, fitting, neighbours, readers, subscriptions
 from echochamber.services.bridge_shelf import other_coverage
 from echochamber.services.viewpoint import viewpoint
 from tests.helpers import TOPICS, add, names, new_reader, picks, post
@@ -134,3 +134,11 @@ def test_an_open_post_lists_other_outlets_on_its_story(sample):
         "visa-bill"
     }
     assert opened.outlet not in {other.outlet for other in others}
+
+
+def test_searching_only_the_closest_clusters_finds_the_same_posts(library, sided, monkeypatch):
+    monkeypatch.setattr(bridge_shelf, "_SHORTLIST", 30)
+    whole = kinds(bridges(library, reads(sided, "rent-left"), 5))
+    monkeypatch.setattr(neighbours, "SCANNED_WHOLE", 0)
+    monkeypatch.setattr(neighbours, "_POSTS_A_TOPIC", 30)
+    assert kinds(bridges(library, reads(sided, "rent-left"), 5)) == whole == {"rent-right": 5}
