@@ -1,9 +1,5 @@
-"""Speed of the stance and camps panels, and how often a split is found where none is expected.
+"""Speed of the stance and camps panels, and how often a split is found where none is expected."""
 
-python benchmarks/camps.py DATA_FOLDER
-"""
-
-import argparse
 import tarfile
 import tempfile
 import time
@@ -93,9 +89,7 @@ def flattened(tree: list[dict[str, Any]]) -> Iterator[Comment]:
         yield from flattened(node["children"])
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with stance/, debates/ and imgur/")
+def run(data: Path, _work: Path) -> None:
     with threadpool_limits(1):
         for benchmark in (time_stance, time_predicates, time_long_thread, count_splits):
-            benchmark(parser.parse_args().data)
+            benchmark(data)

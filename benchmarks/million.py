@@ -10,7 +10,7 @@ from pyversity import diversify
 from benchmarks.harness import environment, memory, milliseconds, print_table, serving
 from benchmarks.libraries import build, excerpts
 from echochamber.config import load_settings
-from echochamber.ranking.distance import centroid
+from echochamber.ranking.distance import centroid, distances
 from echochamber.ranking.farthest import farthest
 from echochamber.services.library import Library
 
@@ -39,8 +39,10 @@ def run(data: Path, work: Path) -> None:
         def faiss_farthest(centre: np.ndarray) -> np.ndarray:
             return index.search(-centre[None].astype("f4"), 10)[1][0]
 
-        def faiss_bridge(history: np.ndarray) -> None:
-            scores, rows = index.search(positions[history], 20)
+        def faiss_bridge(queries: list[np.ndarray]) -> None:
+            scores, rows = map(
+                np.concatenate, zip(*(index.search(one, 20) for one in queries), strict=True)
+            )
             diversify(positions[rows.ravel()], scores.ravel(), 10, "dpp")
 
         def request(strategy: str) -> np.ndarray:
@@ -55,25 +57,26 @@ def run(data: Path, work: Path) -> None:
                 medians.append(np.median(milliseconds(work, inputs)))
             return min(medians)
 
-        agree = np.mean(
-            [
-                set(farthest(catalog.points, c, allowed, 10)[0]) == set(faiss_farthest(c))
-                for c in centres
-            ]
+        # By distance, since posts with the same words tie.
+        gap = max(
+            np.abs(
+                farthest(catalog.points, c, allowed, 10)[1]
+                - distances(positions[faiss_farthest(c)], c)
+            ).max()
+            for c in centres
         )
         flat = best_of_thread_counts(faiss_farthest, centres)
+        each = best_of_thread_counts(faiss_bridge, [list(positions[h, None]) for h in histories])
+        batched = best_of_thread_counts(faiss_bridge, [[positions[h]] for h in histories])
+        ranking, bridge = (
+            milliseconds(lambda c: farthest(catalog.points, c, allowed, 10), centres),
+            request("bridge"),
+        )
         rows = [
-            (
-                "`distance`, the ranking call",
-                milliseconds(lambda c: farthest(catalog.points, c, allowed, 10), centres),
-                flat,
-            ),
+            ("`distance`, the ranking call", ranking, flat),
             ("`distance`, the HTTP request", request("distance"), flat),
-            (
-                "`bridge`, the HTTP request",
-                request("bridge"),
-                best_of_thread_counts(faiss_bridge, histories),
-            ),
+            ("`bridge` over HTTP; a search for each read", bridge, each),
+            ("`bridge` over HTTP; one batched search", bridge, batched),
         ]
         print_table(
             ("Work", "Median ms", "Peer's ms", "Ratio"),
@@ -85,8 +88,8 @@ def run(data: Path, work: Path) -> None:
         for path in ("/map?x=trump:1", "/posts?q=tax", "/profile", "/posts/1/panels"):
             client.call("GET", path, token=tokens[0])
         used = memory(client.pid)
-    print(f"The top ten equal faiss's for {agree:.0%} of readers.")
+    print(f"The top ten's distances differ from faiss's by {gap:.0e} at most.")
     print(
-        f"After a map, search, report and panels, the server holds {used['VmRSS']:.0f} MB "
+        f"After maps, searches and panels too, the server holds {used['VmRSS']:.0f} MB "
         f"(peak {used['VmHWM']:.0f}), of which {used['RssFile']:.0f} MB is files that workers share."
     )

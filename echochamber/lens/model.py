@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -12,8 +13,9 @@ from echochamber.lens.corpus import Corpus
 from echochamber.lens.house_style import HouseStyle, Stripper
 from echochamber.ranking.subjects import Subjects
 from echochamber.ranking.variety import top
+from echochamber.text.counts import WordCounts
 from echochamber.text.phrasing import name_words
-from echochamber.text.weights import divide_rows, tfidf, unit_sparse_rows
+from echochamber.text.weights import divide_rows, term_weights, tfidf, unit_sparse_rows
 
 Weighting = Literal["tfidf", "frequency"]
 
@@ -77,12 +79,18 @@ class Lens:
         spread = np.sqrt(self.variance, dtype=np.float32) if self.variance.all() else 1
         return Subjects(words, unit_rows(project(words, self.components) / spread))
 
-    def keywords(self, subjects: Subjects, row: int) -> list[str]:
-        """The words of a text that do most to put it where it lies."""
-        entries = slice(*subjects.words.indptr[row : row + 2])
-        columns = subjects.words.indices[entries]
-        pull = subjects.words.data[entries] * (self.components.T[columns] @ subjects.topics[row])
-        return [self.words[column] for column in columns[np.argsort(-pull)[:_KEYWORDS]].tolist()]
+    def keywords(self, counts: WordCounts, positions: np.ndarray) -> list[list[str]]:
+        """For each text, the words that do most to put it where it lies."""
+        known = counts.over(self.columns)
+        weights = term_weights(known, self.word_weights)
+        found = []
+        for position, (start, end) in zip(positions, pairwise(known.indptr.tolist()), strict=True):
+            columns = known.indices[start:end]
+            pull = weights[start:end] * (self.components.T[columns] @ position)
+            found.append(
+                [self.words[column] for column in columns[np.argsort(-pull)[:_KEYWORDS]].tolist()]
+            )
+        return found
 
     def place(self, corpus: Corpus) -> Placement:
         counts = self._stripper.strip(corpus)

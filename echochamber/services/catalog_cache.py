@@ -22,11 +22,11 @@ from echochamber.panels.leaning import read_leaning
 from echochamber.ranking.farthest import coarsen
 from echochamber.services.catalog import Catalog, columns
 from echochamber.services.corpora import Loaded, load_posts
-from echochamber.services.weights import Weights
+from echochamber.services.weights import Weights, blob_name
 from echochamber.store import changes, lenses, posts, selections
 from echochamber.store.column_files import Arrays, ColumnFiles, DamagedCacheError
 from echochamber.store.database import Database, in_parts
-from echochamber.store.lenses import StoredLens
+from echochamber.store.lenses import Edition, StoredLens
 from echochamber.store.words import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -40,8 +40,7 @@ _PRIVATE_COLUMNS = ("outlets", "sources", "languages", "live", "discussion")
 
 @dataclass(frozen=True)
 class _Open:
-    folder: Path
-    change: int
+    edition: Edition
     catalog: Catalog
 
 
@@ -56,27 +55,31 @@ class CatalogCache:
         self._open: dict[str, _Open] = {}
         self._lock = threading.Lock()
 
+    def ready(self, connection: sa.Connection, name: str | None) -> Catalog | None:
+        """As `get`, but only if there is nothing to catch up on."""
+        return self._current(_edition(connection, name))
+
     def get(self, name: str | None = None) -> Catalog:
         """The lens of that name, or else the default one, with every post placed."""
         with self._database.read() as connection:
-            stored = _choose(connection, name)
-            folder = self._folder_of(connection, stored)
-            wanted = changes.latest(connection)
-            if (ready := self._ready(stored.name, folder, wanted)) is not None:
+            edition = _edition(connection, name)
+            if (ready := self._current(edition)) is not None:
                 return ready
-            known = self._open.get(stored.name)
-            is_new = known is None or known.folder != folder
-            if known and known.catalog.stored.version == stored.version:
+            stored, known = lenses.every(connection)[edition.name], self._open.get(edition.name)
+            if known and known.edition.version == edition.version:
                 lens = known.catalog.lens
             else:
-                lens = lens_from_bytes(lenses.data(connection, stored.version))
+                lens = lens_from_bytes(lenses.data(connection, edition.version))
+        folder = self._folder_of(stored, edition.weights)
+        is_new = known is None or known.edition[:-1] != edition[:-1]
         with self._lock:
-            if (ready := self._ready(stored.name, folder, wanted)) is not None:
+            if (ready := self._current(edition)) is not None:
                 return ready
-            opened = self._open[stored.name] = self._level(folder, stored, lens, verify=is_new)
+            catalog, change = self._level(folder, stored, lens, verify=is_new)
+            self._open[stored.name] = _Open(edition._replace(change=change), catalog)
         if is_new:
             self.discard(stored.name, before=folder.name)
-        return opened.catalog
+        return catalog
 
     def prepare(
         self,
@@ -90,7 +93,7 @@ class CatalogCache:
         `loaded` is the whole library as of `stored.change`, where the fit has read it already.
         """
         with self._database.read() as connection:
-            folder = self._folder_of(connection, stored)
+            folder = self._folder_of(stored, self._weights.version(connection, "leaning"))
             if loaded:
                 files = ColumnFiles(folder, columns(lens.axes))
                 files.notes.update(_no_notes(), change=stored.change)
@@ -106,15 +109,15 @@ class CatalogCache:
                     shutil.rmtree(folder, ignore_errors=True)
                 Path(f"{folder}.lock").unlink(missing_ok=True)
 
-    def _ready(self, name: str, folder: Path, change: int) -> Catalog | None:
-        known = self._open.get(name)
-        return (
-            known.catalog if known and known.folder == folder and known.change >= change else None
+    def _current(self, edition: Edition) -> Catalog | None:
+        known = self._open.get(edition.name)
+        is_current = (
+            known and known.edition[:-1] == edition[:-1] and known.edition.change >= edition.change
         )
+        return known.catalog if known and is_current else None
 
-    def _folder_of(self, connection: sa.Connection, stored: StoredLens) -> Path:
-        weights = self._weights.version(connection, "leaning") or "0"
-        return self._folder / f"{_prefix(stored.name)}-{stored.version}-{weights}-{_LAYOUT}"
+    def _folder_of(self, stored: StoredLens, weights: str | None) -> Path:
+        return self._folder / f"{_prefix(stored.name)}-{stored.version}-{weights or 0}-{_LAYOUT}"
 
     def _level(
         self,
@@ -124,7 +127,7 @@ class CatalogCache:
         *,
         verify: bool,
         progress: Callable[[float], None] = lambda _: None,
-    ) -> _Open:
+    ) -> tuple[Catalog, int]:
         self._folder.mkdir(parents=True, exist_ok=True)
         # The view of the database begins under the lock, so it is never older than the files.
         with FileLock(f"{folder}.lock"), self._database.read() as connection:
@@ -134,7 +137,7 @@ class CatalogCache:
             arrays: dict[str, Any] = files.arrays()
             arrays |= {name: arrays[name].copy() for name in _PRIVATE_COLUMNS}
         names = files.notes["outlets"], files.notes["languages"], files.notes["coarse_error"]
-        return _Open(folder, files.notes["change"], Catalog(stored, lens, *names, **arrays))
+        return Catalog(stored, lens, *names, **arrays), files.notes["change"]
 
     def _catch_up(
         self,
@@ -192,10 +195,9 @@ class CatalogCache:
         }
 
 
-def _choose(connection: sa.Connection, name: str | None) -> StoredLens:
-    every = lenses.every(connection)
-    if every:
-        return every.get(name or "") or next(iter(every.values()))
+def _edition(connection: sa.Connection, name: str | None) -> Edition:
+    if edition := lenses.edition(connection, name, blob_name("leaning")):
+        return edition
     if posts.count(connection):
         raise NotReadyError("There is no lens yet. Run `flask fit-axes`.")
     raise NotReadyError("The library is empty. Run `flask demo`, `flask import` or `flask pull`.")

@@ -106,10 +106,7 @@ def _first_shelf(view: Viewpoint, limit: int, allowed: np.ndarray) -> list[Pick]
     catalog = view.catalog
     newest = top(catalog.dates, _CONSIDERED, allowed)
     rows = _vary(view, newest[in_turn(catalog.sources[newest])][: max(limit, POOL)], limit)
-    subjects = view.subjects_at(rows)
-    reasons = [
-        start_reason(view.catalog.lens.keywords(subjects, place)) for place in range(len(rows))
-    ]
+    reasons = list(map(start_reason, view.keywords_at(rows)))
     return make_picks(view, rows, [1.0] * len(rows), np.full(len(rows), 100.0), reasons)
 
 
@@ -118,12 +115,8 @@ def _reasons(yardstick: Yardstick, rows: np.ndarray) -> list[str]:
     if view.has_custom_axis:
         return [_axis_reason(yardstick, row) for row in rows]
     usual = int(np.bincount(view.history.topics, recency_weights(len(view.history))).argmax())
-    subjects = view.subjects_at(rows)
     return [
-        far_reason(
-            view.catalog.lens.keywords(subjects, place), view.catalog.lens.topic_labels[usual]
-        )
-        for place in range(len(rows))
+        far_reason(words, view.catalog.lens.topic_labels[usual]) for words in view.keywords_at(rows)
     ]
 
 

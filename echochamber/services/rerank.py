@@ -93,12 +93,10 @@ def rerank(
         ]
     placement = lens.place(corpus)
     positions = placement.positions[reads:]
+    keywords = lens.keywords(corpus.counts, placement.positions)[reads:]
     if not reads:
         order = varied(positions, np.ones(len(positions)), unread.outlets, limit).tolist()
-        return [
-            ranked(index, 1.0, start_reason(lens.keywords(unread.subjects, index)))
-            for index in order
-        ]
+        return [ranked(index, 1.0, start_reason(keywords[index])) for index in order]
     measured = distances(positions, centroid(placement.positions[:reads]))
     scores = measured * (placement.known_words[reads:] > 0)
     scores /= scores.max() or 1
@@ -107,7 +105,7 @@ def rerank(
         ranked(
             index,
             float(scores[index]),
-            far_reason(lens.keywords(unread.subjects, index), usual),
+            far_reason(keywords[index], usual),
             float(measured[index]),
         )
         for index in np.argsort(-scores, kind="stable")[:limit].tolist()

@@ -9,6 +9,7 @@ import numpy as np
 import sqlalchemy as sa
 from scipy import sparse
 
+from echochamber.lens.corpus import Corpus
 from echochamber.ranking.distance import HISTORY_LENGTH, centroid
 from echochamber.ranking.subjects import Subjects
 from echochamber.services.axes import Axis, find_axis
@@ -134,9 +135,11 @@ class Viewpoint:
         }
 
     def subjects_at(self, rows: np.ndarray) -> Subjects:
-        ids, outlets = self.catalog.ids[rows].tolist(), self.catalog.outlets_of(rows)
-        return self.catalog.lens.subjects(
-            load_corpus(self.connection, self.library.vocabulary, ids, outlets)
+        return self.catalog.lens.subjects(self._corpus_at(rows))
+
+    def keywords_at(self, rows: np.ndarray) -> list[list[str]]:
+        return self.catalog.lens.keywords(
+            self._corpus_at(rows).counts, self.catalog.positions[rows]
         )
 
     def subjects_of(self, reads: Reads) -> Subjects:
@@ -158,6 +161,10 @@ class Viewpoint:
     def words(self, columns: Sequence[int]) -> Iterator[str]:
         return map(self.catalog.lens.words.__getitem__, columns)
 
+    def _corpus_at(self, rows: np.ndarray) -> Corpus:
+        ids, outlets = self.catalog.ids[rows].tolist(), self.catalog.outlets_of(rows)
+        return load_corpus(self.connection, self.library.vocabulary, ids, outlets)
+
     def _free_of_muted(self) -> np.ndarray:
         """An entry of several words mutes the posts that use them all."""
         muted = self.catalog.from_outlets(self.preferences.muted_outlets)
@@ -173,6 +180,11 @@ class Viewpoint:
 
 @contextmanager
 def viewpoint(library: Library, reader: Reader) -> Iterator[Viewpoint]:
+    with library.database.read() as connection:
+        if (catalog := library.catalogs.ready(connection, reader.preferences.lens)) is not None:
+            yield Viewpoint(library, connection, catalog, reader)
+            return
+    # Catching up takes a connection of its own, and holding two at once could drain the pool.
     catalog = library.catalogs.get(reader.preferences.lens)
     with library.database.read() as connection:
         yield Viewpoint(library, connection, catalog, reader)

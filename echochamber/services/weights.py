@@ -14,7 +14,7 @@ class Weights:
 
     def version(self, connection: sa.Connection, name: str) -> str | None:
         """None for the shipped weights."""
-        return state.blob_version(connection, _blob(name))
+        return state.blob_version(connection, blob_name(name))
 
     def get(self, name: str) -> Bundle:
         with self._database.read() as connection:
@@ -27,18 +27,18 @@ class Weights:
         if self._loaded.get(name, [None])[0] != version:
             self._loaded[name] = (
                 version,
-                Bundle.from_bytes(state.blob(connection, _blob(name)) or b""),
+                Bundle.from_bytes(state.blob(connection, blob_name(name)) or b""),
             )
         return self._loaded[name][1]
 
     def save(self, name: str, bundle: Bundle) -> None:
         with self._database.write() as connection:
-            state.set_blob(connection, _blob(name), bundle.to_bytes())
+            state.set_blob(connection, blob_name(name), bundle.to_bytes())
 
     def reset(self, name: str) -> None:
         with self._database.write() as connection:
-            state.delete_blob(connection, _blob(name))
+            state.delete_blob(connection, blob_name(name))
 
 
-def _blob(name: str) -> str:
+def blob_name(name: str) -> str:
     return f"weights/{name}"

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -91,7 +91,7 @@ def where_in(
     """Run it with `column IN values` as one parameter: no limit on them, and nothing to compile."""
     is_sqlite, listed = connection.dialect.name == "sqlite", list(values)
     parameter = orjson.dumps(listed).decode() if is_sqlite else listed
-    return connection.execute(statement.where(_among(column, is_sqlite)), {"among": parameter})
+    return connection.execute(_among(statement, column, is_sqlite), {"among": parameter})
 
 
 def rows_where_in(
@@ -100,11 +100,12 @@ def rows_where_in(
     return list(where_in(connection, query, column, values).all()) if values else []
 
 
-@cache
-def _among(column: sa.Column, is_sqlite: bool) -> sa.ColumnElement[bool]:
+@lru_cache(maxsize=256)
+def _among(statement: sa.Select | sa.Delete, column: sa.Column, is_sqlite: bool) -> sa.Executable:
     if is_sqlite:
-        return column.in_(sa.select(sa.func.json_each(sa.bindparam("among")).table_valued("value")))
-    return column == sa.any_(sa.bindparam("among", type_=sa.ARRAY(column.type)))
+        listed = sa.select(sa.func.json_each(sa.bindparam("among")).table_valued("value"))
+        return statement.where(column.in_(listed))
+    return statement.where(column == sa.any_(sa.bindparam("among", type_=sa.ARRAY(column.type))))
 
 
 def _create_engine(url: str | sa.URL) -> sa.Engine:

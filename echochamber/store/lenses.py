@@ -1,12 +1,12 @@
 """Named lenses. A refit replaces the row under a new version, so it swaps in whole."""
 
 from dataclasses import asdict, dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from echochamber.store.database import upsert
-from echochamber.store.tables import lenses
+from echochamber.store.tables import blobs, changes, lenses
 
 DEFAULT_LENS = "default"
 
@@ -26,14 +26,40 @@ class StoredLens:
     fitted_at: float
 
 
+class Edition(NamedTuple):
+    """All that a lens's catalog depends on."""
+
+    name: str
+    version: str
+    weights: str | None
+    change: int
+
+
+_DEFAULT_FIRST = (lenses.c.name != DEFAULT_LENS, lenses.c.name)
 _EVERY = sa.select(*(lenses.c[field.name] for field in fields(StoredLens))).order_by(
-    lenses.c.name != DEFAULT_LENS, lenses.c.name
+    *_DEFAULT_FIRST
+)
+_EDITION = (
+    sa.select(
+        lenses.c.name,
+        lenses.c.version,
+        sa.select(blobs.c.version).filter_by(name=sa.bindparam("weights")).scalar_subquery(),
+        sa.select(sa.func.coalesce(sa.func.max(changes.c.number), 0)).scalar_subquery(),
+    )
+    .order_by(lenses.c.name != sa.bindparam("name"), *_DEFAULT_FIRST)
+    .limit(1)
 )
 
 
 def every(connection: sa.Connection) -> dict[str, StoredLens]:
     """By name, the default first."""
     return {row.name: StoredLens(*row) for row in connection.execute(_EVERY)}
+
+
+def edition(connection: sa.Connection, name: str | None, weights: str) -> Edition | None:
+    """Of the lens of that name, or else the first. Every request asks, so it is one query."""
+    row = connection.execute(_EDITION, {"name": name or "", "weights": weights}).first()
+    return Edition(*row) if row else None
 
 
 def data(connection: sa.Connection, version: str) -> bytes:

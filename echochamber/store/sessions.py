@@ -22,6 +22,7 @@ class Session:
 
 
 _SESSIONS = sa.select(*(sessions.c[field.name] for field in fields(Session)))
+_BY_DIGEST = _SESSIONS.filter_by(token_digest=sa.bindparam("digest"))
 
 
 def digest(token: str) -> str:
@@ -34,7 +35,7 @@ def create(connection: sa.Connection, token: str) -> None:
 
 
 def by_digest(connection: sa.Connection, token_digest: str) -> Session | None:
-    return _first(connection, _SESSIONS.filter_by(token_digest=token_digest))
+    return _first(connection, _BY_DIGEST, digest=token_digest)
 
 
 def by_feed_token(connection: sa.Connection, token: str) -> Session | None:
@@ -85,6 +86,6 @@ def chosen_languages(connection: sa.Connection) -> set[str]:
     return {code for chosen in connection.scalars(query) for code in chosen.get("languages", ())}
 
 
-def _first(connection: sa.Connection, query: sa.Select) -> Session | None:
-    row = connection.execute(query).first()
+def _first(connection: sa.Connection, query: sa.Select, **values: str) -> Session | None:
+    row = connection.execute(query, values).first()
     return Session(*row) if row else None

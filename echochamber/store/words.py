@@ -20,6 +20,7 @@ IN_HEADLINE = 0x8000
 """The top bit of a count."""
 LARGEST_COUNT = IN_HEADLINE - 1
 
+_PACKED = sa.select(post_words.c.post_id, post_words.c.counts, post_words.c.lines)
 _RUNS_FROM = (
     sa.select(words.c.lines)
     .where(words.c.first_id >= sa.bindparam("first"))
@@ -124,11 +125,10 @@ class PackedWords:
 
 def packed_words(connection: sa.Connection, post_ids: Sequence[int]) -> PackedWords:
     """In the order asked for. A post that has just been deleted has no words."""
-    query = sa.select(post_words.c.post_id, post_words.c.counts, post_words.c.lines)
     found = {
         post_id: (counts, lines)
         for post_id, counts, lines in rows_where_in(
-            connection, query, post_words.c.post_id, post_ids
+            connection, _PACKED, post_words.c.post_id, post_ids
         )
     }
     rows = [found.get(post_id, (b"", b"")) for post_id in post_ids]

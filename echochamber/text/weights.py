@@ -4,10 +4,13 @@ import numpy as np
 from scipy import sparse
 
 
+def term_weights(counts: sparse.csr_array, word_weights: np.ndarray) -> np.ndarray:
+    """For each stored count, its logarithm times its word's weight."""
+    return (1 + np.log(counts.data)) * word_weights.take(counts.indices)
+
+
 def tfidf(counts: sparse.csr_array, word_weights: np.ndarray) -> sparse.csr_array:
-    """Log counts times `word_weights`, with each row at unit length."""
-    values = (1 + np.log(counts.data)) * word_weights.take(counts.indices)
-    return unit_sparse_rows(_with_values(counts, values))
+    return unit_sparse_rows(_with_values(counts, term_weights(counts, word_weights)))
 
 
 def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
