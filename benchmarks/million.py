@@ -91,5 +91,5 @@ def run(data: Path, work: Path) -> None:
     print(f"The top ten's distances differ from faiss's by {gap:.0e} at most.")
     print(
         f"After maps, searches and panels too, the server holds {used['VmRSS']:.0f} MB "
-        f"(peak {used['VmHWM']:.0f}), of which {used['RssFile']:.0f} MB is files that workers share."
+        f"(peak {used['VmHWM']:.0f}). Workers share {used['RssFile']:.0f} MB of that."
     )

@@ -22,10 +22,10 @@ BIN = Path(sys.executable).parent
 ADMIN_TOKEN = "the-admin-token-for-tests"
 
 TOPICS = {
-    "baking": "dough oven flour yeast crust loaf knead starter crumb proof rye sourdough butter tin",
-    "space": "orbit rocket launch comet telescope planet nebula galaxy crater lunar probe solar star",
-    "rent": "landlord tenant lease eviction housing apartment zoning mortgage deposit cap flat units",
-    "cycling": "pedal saddle gears chain helmet climb sprint peloton tyre spoke brake frame descent",
+    "baking": "dough oven flour yeast crust loaf knead starter crumb proof rye sourdough butter",
+    "space": "orbit rocket launch comet telescope planet nebula galaxy crater lunar probe solar",
+    "rent": "landlord tenant lease eviction housing apartment zoning mortgage deposit cap flat",
+    "cycling": "pedal saddle gears chain helmet climb sprint peloton tyre spoke brake frame lap",
 }
 
 

@@ -9,7 +9,7 @@ from echochamber.api.calls import Calls, caller, callers_view, post_filter
 from echochamber.api.schemas import posts as schemas
 from echochamber.api.schemas.common import PostSummary, Side
 from echochamber.errors import InputError
-from echochamber.services import browsing, fitting, importing
+from echochamber.services import browsing, fitting, importing, removal
 from echochamber.services.bridge_shelf import other_coverage
 from echochamber.web.access import library
 
@@ -73,4 +73,4 @@ def add_posts(items: list[Any]) -> dict[str, Any]:
 @calls.response(204)
 def delete_post(post_id: int) -> None:
     """Delete a post."""
-    importing.delete_post(library(), post_id)
+    removal.delete_post(library(), post_id)

@@ -5,7 +5,9 @@ from typing import Any
 
 from echochamber.api.calls import Calls, callers_view, post_filter
 from echochamber.api.schemas import scores as schemas
+from echochamber.api.schemas.checking import checked
 from echochamber.api.schemas.common import Period
+from echochamber.errors import InputError
 from echochamber.services import audience, readers, visiting
 from echochamber.web.access import library
 
@@ -16,12 +18,18 @@ calls = Calls("publishers", __name__, description="A site's own readers and list
 @calls.for_admin
 @calls.arguments(schemas.SiteVisits, as_kwargs=True)
 @calls.response(200, schemas.Recorded)
-def record_visits(items: list[dict[str, Any]]) -> dict[str, Any]:
-    """Record visits of your site's readers, backdated if need be."""
-    recorded, problems = visiting.record_site_visits(
-        library(), [visiting.SiteVisit(**one) for one in items]
-    )
-    return {"recorded": recorded, "problems": problems}
+def record_visits(items: list[Any]) -> dict[str, Any]:
+    """Record visits of your site's readers, backdated if need be. Bad ones are listed."""
+    schema, batch = schemas.SiteVisit(), {}
+    causes: dict[int, str | None] = {}
+    for number, item in enumerate(items):
+        try:
+            batch[number] = visiting.SiteVisit(**checked(schema, item))
+        except InputError as error:
+            causes[number] = str(error)
+    causes |= zip(batch, visiting.record_site_visits(library(), list(batch.values())), strict=True)
+    problems = [f"item {number}: {cause}" for number, cause in sorted(causes.items()) if cause]
+    return {"recorded": len(items) - len(problems), "problems": problems}
 
 
 @calls.delete("/readers/<path:reader>")

@@ -6,7 +6,7 @@ from typing import Any
 from echochamber.api.calls import Calls
 from echochamber.api.schemas import library as schemas
 from echochamber.api.schemas.reader import Upload
-from echochamber.services import jobs, subscriptions
+from echochamber.services import jobs, removal, subscriptions
 from echochamber.store.sources import StoredSource
 from echochamber.web.access import library
 from echochamber.web.forms import uploaded
@@ -48,10 +48,11 @@ def change_source(changes: dict[str, Any], source_id: int) -> None:
 
 @calls.delete("/sources/<id:source_id>")
 @calls.for_admin
+@calls.arguments(schemas.Removal, location="query", as_kwargs=True)
 @calls.response(204)
-def remove_source(source_id: int) -> None:
-    """Stop refreshing a source. Its posts stay."""
-    subscriptions.unsubscribe(library(), str(source_id))
+def remove_source(source_id: int, posts: bool) -> None:
+    """Stop refreshing a source."""
+    (removal.delete_source if posts else subscriptions.unsubscribe)(library(), str(source_id))
 
 
 @calls.post("/sources/<id:source_id>/refresh")

@@ -101,6 +101,8 @@ def pull(library: Library, source: str | None, points: int | None, as_json: bool
 def pull_one(library: Library, source: str, points: int | None) -> Tally:
     from echochamber.services import pulling
 
+    if ":" not in source and Path(source[:200]).is_file():
+        raise InputError(f"{source} is a file. Read it with `flask import`.")
     with progress_bar("Pulling") as progress:
         return pulling.pull(library, source, points, progress)
 

@@ -80,13 +80,19 @@ def list_sources(library: Library, everything: bool, as_json: bool) -> None:
 
 @sources.command()
 @click.argument("source")
+@click.option("--posts", is_flag=True, help="Also delete the posts that came from it alone.")
 @with_library
-def remove(library: Library, source: str) -> None:
-    """Stop refreshing a source, given by number, SOURCE or title. Its posts stay."""
+def remove(library: Library, source: str, posts: bool) -> None:
+    """Stop refreshing a source, given by number, SOURCE, title or file name."""
+    from echochamber.services.removal import delete_source
     from echochamber.services.subscriptions import unsubscribe
+    from echochamber.text.phrasing import counted
 
-    unsubscribe(library, source)
-    say("Removed. Its posts stay.")
+    if posts:
+        say(f"Removed, with {counted(delete_source(library, source), 'post')}.")
+    else:
+        unsubscribe(library, source)
+        say("It will not be refreshed. Its posts stay, unless you add --posts.")
 
 
 @sources.command("import")

@@ -43,7 +43,9 @@ class Bridge:
     """The post in the history that it is most like."""
     shared_words: list[int]
     heard: float | None
-    """The side that the reader has mostly read on this topic, if any is known."""
+    """The side that the reader has mostly read, if any is known."""
+    heard_on_topic: bool
+    """Whether that is their side on this topic, or their side overall."""
 
 
 def rank_bridges(
@@ -94,6 +96,7 @@ def rank_bridges(
             int(nearest[row]),
             candidates.subjects.shared_words(row, history.subjects, nearest[row]),
             float(heard[row]) if history.sides.confidence.any() else None,
+            _estimated_share(history.sides) < 0.5,
         )
         for row, score in zip(order, scores, strict=True)
     ]

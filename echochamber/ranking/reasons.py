@@ -45,14 +45,15 @@ def _voice(bridge: Bridge, side: Side, names: tuple[str, ...], new_outlet: str |
         source = f"from another outlet, {new_outlet}" if new_outlet else "in other words"
         return f"Its side is unknown: this is the same topic {source}."
     stands = f"It {'probably ' * (side.basis == 'estimated')}comes from {_place(names, side.wing)}"
+    reading = "your reading on this" if bridge.heard_on_topic else "your reading overall"
     if bridge.heard is None:
         return f"{stands}; the sides of what you read are unknown."
     if abs(bridge.heard) < _CLEARLY:
-        return f"{stands}; your reading on this has no clear side."
+        return f"{stands}; {reading} has no clear side."
     heard = 0 if bridge.heard < 0 else 2
     if heard == side.wing:
-        return f"{stands}, like your own reading: little else is on this topic."
-    return f"{stands}; your reading on this leans to {_place(names, heard)}."
+        return f"{stands}, like {reading}: little else is on this topic."
+    return f"{stands}; {reading} leans to {_place(names, heard)}."
 
 
 def _place(names: tuple[str, ...], wing: int) -> str:

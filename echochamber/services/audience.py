@@ -9,6 +9,7 @@ import numpy as np
 from echochamber.errors import InputError, NotFoundError
 from echochamber.ranking.breadth import Breadth, diversity, effective_number, measure_breadth
 from echochamber.services.filters import EVERYTHING, PostFilter
+from echochamber.services.intake import API_SOURCE
 from echochamber.services.reads import Reads
 from echochamber.services.sides import sides_of
 from echochamber.services.viewpoint import Viewpoint
@@ -37,7 +38,7 @@ def breadth_of(view: Viewpoint, reads: Reads, placed: Reads | None = None) -> Br
 
 
 def score_list(view: Viewpoint, post_ids: Sequence[int], external_ids: Sequence[str]) -> Breadth:
-    found = posts.with_external_ids(view.connection, external_ids)
+    found = posts.with_external_ids(view.connection, external_ids, API_SOURCE)
     for external_id in external_ids:
         if external_id not in found:
             raise NotFoundError(f"No post has the external id “{external_id}”.")

@@ -1,7 +1,8 @@
 """The axes that a reader can look along: the lens's own, and those typed as words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import sqlalchemy as sa
@@ -25,6 +26,8 @@ class Axis:
     """The values of the reads that are known only by their titles."""
     zero: float | None = None
     """On a custom axis, the value of a post that uses none of its words."""
+    unused: Sequence[str] = ()
+    """Words that were typed and that no post uses."""
 
     @property
     def is_custom(self) -> bool:
@@ -72,4 +75,5 @@ def _word_axis(library: Library, connection: sa.Connection, catalog: Catalog, na
         ((sums - mean) / spread).astype(np.float32),
         lambda reads: (axis.measure(reads.titles.counts) - mean) / spread,
         -mean / spread,
+        list(compress(axis.weights, word_ids < 0)),
     )

@@ -4,11 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
+import sqlalchemy as sa
 
 from echochamber.errors import NotFoundError, NotReadyError
 from echochamber.ranking.sides import Side
 from echochamber.services.filters import EVERYTHING, PostFilter
 from echochamber.services.library import Library
+from echochamber.services.mutes import posts_with_words
 from echochamber.services.readers import Reader
 from echochamber.services.search import search
 from echochamber.services.sides import described_at
@@ -60,16 +62,23 @@ def list_posts(
 def unread(
     library: Library, reader: Reader, wanted: PostFilter, limit: int, cursor: int = 0
 ) -> Page:
-    """Newest first, with the sources taking turns."""
+    """Newest first, with the sources taking turns, less what is muted or dismissed."""
+    chosen = reader.preferences
     with library.database.read() as connection:
         selection = replace(
             wanted.selection(connection),
             unread_by=reader.id,
-            hide_nsfw=not reader.preferences.show_nsfw,
-            languages=reader.preferences.languages,
+            hide_nsfw=not chosen.show_nsfw,
+            hidden_outlets=chosen.muted_outlets,
+            languages=chosen.languages,
         )
-        ids = selections.newest_in_turn(connection, selection, cursor + limit)[cursor:]
-        total = selections.count(connection, selection)
+        unwanted = posts_with_words(library, connection, chosen.muted_words).tolist()
+        hidden = selections.passing(
+            connection, selection, unwanted + _marked_ids(connection, reader, "dismissed")
+        )
+        newest = selections.newest_in_turn(connection, selection, cursor + limit + len(hidden))
+        ids = [post_id for post_id in newest if post_id not in hidden][cursor : cursor + limit]
+        total = selections.count(connection, selection) - len(hidden)
         return Page(
             posts.in_order(connection, ids),
             total,
@@ -79,8 +88,7 @@ def unread(
 
 def marked(library: Library, reader: Reader, kind: marks.Kind) -> list[Post]:
     with library.database.read() as connection:
-        theirs = marks.of_session(connection, reader.id or 0)
-        return posts.in_order(connection, [mark.post_id for mark in theirs if mark.kind == kind])
+        return posts.in_order(connection, _marked_ids(connection, reader, kind))
 
 
 def open_post(library: Library, post_id: int) -> tuple[Post, Content]:
@@ -108,3 +116,9 @@ def is_empty(library: Library) -> bool:
 def languages(library: Library) -> dict[str, int]:
     with library.database.read() as connection:
         return selections.languages(connection, Selection())
+
+
+def _marked_ids(connection: sa.Connection, reader: Reader, kind: marks.Kind) -> list[int]:
+    return [
+        mark.post_id for mark in marks.of_session(connection, reader.id or 0) if mark.kind == kind
+    ]

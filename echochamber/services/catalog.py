@@ -119,12 +119,10 @@ class Catalog:
         return self.lens.topic_vectors(self.positions[rows], self.lengths[rows])
 
     def readable(self, languages: Sequence[str], show_nsfw: bool) -> np.ndarray:
-        """By default in the languages that the lens was fitted on, or else the main one."""
+        """By default in the languages that the lens was fitted on."""
 
         def compute() -> np.ndarray:
-            wanted = languages or self.stored.languages[:1] or self.language_names
-            if self.stored.options.get("languages") and not languages:
-                wanted = self.stored.languages
+            wanted = languages or self.stored.languages or self.language_names
             codes = [code for code, name in enumerate(self.language_names) if name in wanted]
             understood = np.isin(self.languages, [*codes, NO_LANGUAGE])
             return self.live & understood & (show_nsfw | ~self.nsfw)
@@ -144,7 +142,11 @@ class Catalog:
         seen = self.known_words > 0
         enough = (self.known_words >= FEWEST_KNOWN_WORDS) | (only_titles[self.sources] & seen)
         # In a library of one-liners, the rule would leave nothing to recommend.
-        return enough if 4 * (enough & self.live).sum() >= (seen & self.live).sum() else seen
+        native = self.readable((), True)
+        if 4 * (enough & native).sum() < (seen & native).sum():
+            enough = seen
+        # The lens sees little of any post in another language, which only those who ask will get.
+        return enough | ~native
 
     @cached_property
     def rows_by_topic(self) -> list[np.ndarray]:

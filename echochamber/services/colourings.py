@@ -10,7 +10,6 @@ import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.services.sides import sides_at, wing_names
-from echochamber.services.subscriptions import public_name
 from echochamber.services.viewpoint import Viewpoint
 from echochamber.store import posts, sources
 from echochamber.text.phrasing import shorten
@@ -70,7 +69,7 @@ def colour(view: Viewpoint, rows: np.ndarray, name: str) -> Colouring:
         case "outlet":
             return _grouped(name, catalog.outlets_of(rows))
         case "source":
-            names = {one.id: public_name(one) for one in sources.every(view.connection)}
+            names = {one.id: one.public_name for one in sources.every(view.connection)}
             return _grouped(name, [names.get(key) for key in catalog.sources[rows].tolist()])
         case "author":
             found = view.posts_at(rows)

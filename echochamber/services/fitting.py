@@ -21,9 +21,10 @@ from echochamber.services.files import replacing
 from echochamber.services.filters import PostFilter
 from echochamber.services.intake import SAMPLE_SOURCE
 from echochamber.services.library import Library, Progress, quietly
-from echochamber.store import changes, lenses, posts, selections, sessions, sources, state
+from echochamber.store import changes, lenses, posts, selections, sources, state
 from echochamber.store.lenses import DEFAULT_LENS, StoredLens
 from echochamber.store.selections import Selection
+from echochamber.text.language import language_code
 
 MOST_FITTED_POSTS = 50_000
 """Beyond this, more posts cost memory and no longer move the axes. All are still placed."""
@@ -126,10 +127,8 @@ def is_outgrown(library: Library) -> bool:
         lens = lenses.every(connection).get(DEFAULT_LENS)
         if lens is None:
             return posts.count(connection) >= FEWEST_POSTS
-        return lens.automatic and (
-            posts.count(connection, lens.change) >= max(1, _GROWTH * lens.library_posts)
-            or not _chosen_languages(connection) <= set(lens.languages)
-        )
+        grown = posts.count(connection, lens.change) >= max(1, _GROWTH * lens.library_posts)
+        return lens.automatic and grown
 
 
 def refit_if_outgrown(library: Library, progress: Progress = quietly) -> bool:
@@ -175,20 +174,10 @@ def check_name(name: str) -> None:
 
 
 def _languages(connection: sa.Connection, request: FitRequest) -> list[str]:
-    """The main language of the posts comes first."""
+    """By default, the main language of the posts."""
     if request.languages:
-        return list(request.languages)
-    main = list(selections.languages(connection, request.posts.selection(connection)))[:1]
-    others = set() if request.given() else _chosen_languages(connection)
-    return main + sorted(others - set(main))
-
-
-def _chosen_languages(connection: sa.Connection) -> set[str]:
-    return {
-        code
-        for code in sessions.chosen_languages(connection)
-        if selections.has_language(connection, code)
-    }
+        return list(map(language_code, request.languages))
+    return list(selections.languages(connection, request.posts.selection(connection)))[:1]
 
 
 def _newest(

@@ -7,16 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from echochamber.errors import InputError, NotFoundError
+from echochamber.errors import InputError
 from echochamber.services.drafts import draft, draft_ahead
-from echochamber.services.intake import SAMPLE_SOURCE, Intake, Tally
+from echochamber.services.intake import API_SOURCE, SAMPLE_SOURCE, Intake, Tally
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.sources.fields import parse_record
 from echochamber.sources.files import read_posts
 from echochamber.sources.records import LooseComment, PostRecord, Problem
-from echochamber.store import changes, post_writes, posts, sources
-
-API_SOURCE = "api"
+from echochamber.store import posts, sources
 
 _BATCH_RECORDS = 1000
 _BATCH_CHARACTERS = 5_000_000
@@ -73,18 +71,6 @@ def add_records(library: Library, items: Sequence[Any]) -> tuple[Tally, list[dic
     for result, post_id in zip(kept, intake.add(records), strict=True):
         result["id"] = post_id
     return intake.tally, results
-
-
-def delete_post(library: Library, post_id: int) -> None:
-    """Readers keep their visits to it, by its title."""
-    with library.database.write() as connection:
-        changes.lock_library(connection)
-        post = posts.by_id(connection, [post_id]).get(post_id)
-        if post is None:
-            raise NotFoundError(f"There is no post {post_id}.")
-        post_writes.detach_visits(connection, post_id, post.heading)
-        post_writes.forget_origins(connection, [post_id])
-        post_writes.delete_posts(connection, [post_id])
 
 
 def load_sample(library: Library) -> Tally | None:

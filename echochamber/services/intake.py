@@ -14,9 +14,12 @@ from echochamber.sources.records import LooseComment, PostRecord, Problem
 from echochamber.store import changes, lenses, post_writes, posts, selections, sources
 from echochamber.store.database import in_parts
 from echochamber.store.post_writes import Draft
+from echochamber.store.sources import StoredSource
 from echochamber.text.phrasing import counted
 
 SAMPLE_SOURCE = "sample"
+API_SOURCE = "api"
+"""What a site sends over REST is the last word on its articles and their ids."""
 MOST_PROBLEMS_KEPT = 1000
 
 _TURN_SECONDS = 0.025
@@ -115,7 +118,9 @@ class Intake:
                 post_writes.write_posts(connection, [(known[key], drafts[key]) for key in known])
                 post_writes.release_comments(connection, [number for number, _, _ in held])
             self.tally.comments_waiting = max(0, self.tally.comments_waiting - len(held))
-            self.tally.comments_attached += len(held)
+            self.tally.comments_attached += len(
+                {(thread, comment.id) for _, thread, comment in held}
+            )
 
     def _write(self, drafts: Sequence[Draft]) -> list[int | None]:
         # Merging with a stored post can bring up a new word, which needs a transaction of its own.
@@ -126,10 +131,12 @@ class Intake:
                 changes.lock_library(connection)
                 if self._spec != SAMPLE_SOURCE:
                     _retire_sample(connection)
-                source_id = sources.ensure(connection, self._spec, self._name).id
-                matcher = Matcher(connection, source_id, self._run, drafts)
+                source = sources.ensure(connection, self._spec, self._name)
+                matcher = Matcher(
+                    connection, source.id, self._run, drafts, ids_are_final=self._spec == API_SOURCE
+                )
                 matches = [matcher.match(one) for one in drafts]
-                wanted = _merges(connection, source_id, matches)
+                wanted = _merges(connection, source, matches)
                 if all(key in merged and merged[key].record == wanted[key] for key in wanted):
                     final = {
                         match.post.id: (
@@ -151,32 +158,33 @@ class Intake:
     def _count(self, match: Match) -> None:
         setattr(self.tally, match.outcome, getattr(self.tally, match.outcome) + 1)
         if match.reuses_id:
-            cause = "an earlier record has the same id, so both are kept as posts of their own"
+            cause = "a different record has the same id, so both are kept as posts of their own"
             self.tally.note(Problem(f"id {match.draft.record.external_id}", cause, skipped=False))
 
 
 def _merges(
-    connection: sa.Connection, source_id: int, matches: Sequence[Match]
+    connection: sa.Connection, source: StoredSource, matches: Sequence[Match]
 ) -> dict[str, PostRecord]:
     """By fingerprint, the updates that need something from the stored post."""
-    updates = [
-        (match.draft, match.post) for match in matches if match.outcome == "updated" and match.post
-    ]
-    stored = posts.records(connection, [post.id for _, post in updates])
+    updates = {
+        match.post.id: match for match in matches if match.outcome == "updated" and match.post
+    }
     merges = {}
-    for arriving, post in updates:
-        if post.id in stored:
-            record = _merge(stored[post.id], arriving.record, post.source_id == source_id)
-            if record != arriving.record:
-                merges[arriving.fingerprint] = record
+    for post_id, stored in posts.records(connection, list(updates)).items():
+        match = updates[post_id]
+        has_last_word = source.spec == API_SOURCE or not (
+            match.has_other_sources or source.full_text
+        )
+        if (record := _merge(stored, match.draft.record, has_last_word)) != match.draft.record:
+            merges[match.draft.fingerprint] = record
     return merges
 
 
-def _merge(stored: PostRecord, arriving: PostRecord, same_source: bool) -> PostRecord:
-    """A post's own source may change anything. Another may add, but never take away."""
+def _merge(stored: PostRecord, arriving: PostRecord, has_last_word: bool) -> PostRecord:
+    """What came from another source, or from the article's own page, is never taken away."""
     if arriving.comments is None and stored.comments:
         arriving = replace(arriving, comments=stored.comments)
-    if same_source:
+    if has_last_word:
         return arriving
     gaps: dict[str, Any] = {
         name: getattr(stored, name)

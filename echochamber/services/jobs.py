@@ -1,7 +1,7 @@
 """The kinds of background job: how each is asked for, and what it does."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from echochamber.errors import InputError, NotFoundError, SourceError
 from echochamber.services import fitting, importing, pulling, subscriptions, topic_layout
@@ -10,6 +10,7 @@ from echochamber.services.library import Library, Progress
 from echochamber.store import jobs, sources, state
 from echochamber.store.jobs import Job
 from echochamber.store.sources import StoredSource
+from echochamber.text.language import language_code
 
 _PROBLEMS_SHOWN = 5
 
@@ -53,6 +54,21 @@ def request_refit(library: Library, lens: str, *, only_if_outgrown: bool = False
         jobs.enqueue(connection, "fit", f"Fitting the lens “{lens}”", lens, arguments)
 
 
+def request_language_lens(library: Library, languages: Sequence[str]) -> None:
+    codes = sorted(map(language_code, languages))
+    name = "+".join(codes)
+    fitting.check_name(name)
+    with library.database.write() as connection:
+        arguments = {"lens": name, "only_if_outgrown": False, "languages": codes}
+        jobs.enqueue(connection, "fit", f"Fitting the lens “{name}”", name, arguments)
+
+
+def why_no_lens(library: Library) -> str | None:
+    with library.database.read() as connection:
+        failed = jobs.last_failure(connection, "fit")
+    return failed.message if failed else None
+
+
 def recent_jobs(library: Library, limit: int = 12) -> list[Job]:
     with library.database.read() as connection:
         return jobs.recent(connection, limit)
@@ -77,7 +93,16 @@ def _import(library: Library, progress: Progress, name: str, blob: str) -> str:
     return _outcome(importing.import_upload(library, name, data or b"", progress))
 
 
-def _fit(library: Library, progress: Progress, lens: str, only_if_outgrown: bool) -> str:
+def _fit(
+    library: Library,
+    progress: Progress,
+    lens: str,
+    only_if_outgrown: bool,
+    languages: Sequence[str] = (),
+) -> str:
+    if languages:
+        fitting.fit(library, fitting.FitRequest(languages=languages), lens, progress)
+        return "Fitted. Choose it at the top of the map."
     if only_if_outgrown:
         return "Fitted." if fitting.refit_if_outgrown(library, progress) else "No longer needed."
     return f"Fitted on {fitting.refit(library, lens, progress).fitted_posts:,} posts."

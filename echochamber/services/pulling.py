@@ -34,7 +34,8 @@ def refresh(
     try:
         source = open_source(library, stored.spec, full_text=stored.full_text)
         for batch in source.pull(limit, stored.progress):
-            intake.add(batch.posts)
+            # Sources list their newest first, and an undated post is as old as its place in line.
+            intake.add(batch.posts[::-1])
             for problem in batch.problems:
                 tally.note(problem)
             title = title or batch.title

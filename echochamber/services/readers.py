@@ -10,8 +10,10 @@ from echochamber.errors import InputError, NotFoundError, UnauthorizedError
 from echochamber.lens.custom import WordAxis
 from echochamber.ranking.bridge import DEFAULT_CHALLENGE
 from echochamber.services.library import Library
+from echochamber.sources.identity import outlet_of
 from echochamber.store import lenses, sessions
 from echochamber.store.sessions import Session
+from echochamber.text.language import language_code
 from echochamber.text.tokens import tokenize
 
 MOST_MUTED = 500
@@ -97,6 +99,9 @@ def site_reader(library: Library, name: str, *, create: bool) -> Reader:
 
 def set_preferences(library: Library, reader: Reader, **changes: Any) -> Reader:
     _check(library, reader, changes)
+    for name, tidy in (("languages", language_code), ("muted_outlets", _outlet_name)):
+        if name in changes:
+            changes[name] = list(dict.fromkeys(map(tidy, changes[name])))
     return revise_preferences(library, reader, lambda preferences: replace(preferences, **changes))
 
 
@@ -163,6 +168,11 @@ def erase(library: Library, reader: Reader) -> None:
 
 def is_axis_number(axis: str) -> bool:
     return axis.isascii() and axis.isdecimal() and len(axis) < 5
+
+
+def _outlet_name(typed: str) -> str:
+    """An address is spelled like the outlets that come from links."""
+    return outlet_of(f"https://{typed}" if typed.lower().startswith("www.") else typed) or typed
 
 
 def _reader(session: Session) -> Reader:

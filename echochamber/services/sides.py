@@ -7,6 +7,7 @@ from echochamber.ranking.variety import NO_OUTLET
 from echochamber.services.catalog import Catalog
 from echochamber.services.reads import Reads
 from echochamber.services.viewpoint import Viewpoint
+from echochamber.store import sources
 from echochamber.text.phrasing import name_words
 
 
@@ -24,11 +25,10 @@ def sides_of(view: Viewpoint, reads: Reads) -> Sides:
     outlets = np.full(len(rows), NO_OUTLET)
     outlets[present] = catalog.pooled_outlets[rows[present]]
     sides = catalog.outlet_pool.estimate(readings, outlets)
-    if by_source := view.source_leanings:
-        given = [
-            by_source.get(source, np.nan) for source in _or_nan(catalog.sources, rows).tolist()
-        ]
-        sides = sides.overridden(np.array(given), Basis.GIVEN)
+    if view.some_source_has_a_side:
+        ids = np.nan_to_num(_or_nan(catalog.ids, rows)).astype(int).tolist()
+        by_post = sources.leanings(view.connection, ids)
+        sides = sides.overridden(np.array([by_post.get(key, np.nan) for key in ids]), Basis.GIVEN)
     sides = sides.overridden(_or_nan(catalog.leanings, rows), Basis.GIVEN)
     if corrected := {name.lower(): side for name, side in view.preferences.outlet_sides.items()}:
         chosen = [corrected.get((outlet or "").lower(), np.nan) for outlet in reads.outlets]

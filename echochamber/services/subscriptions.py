@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from echochamber.errors import InputError, NotFoundError
 from echochamber.services.importing import file_spec
 from echochamber.services.library import Library
-from echochamber.sources.identity import outlet_of
 from echochamber.sources.records import Source
 from echochamber.sources.specs import canonical_spec
 from echochamber.store import sources
@@ -26,11 +25,6 @@ class Listed:
     @property
     def name(self) -> str:
         return self.source.title or self.source.spec
-
-
-def public_name(source: StoredSource) -> str:
-    """For ordinary readers. A feed's address may hold a key, so they see only its host."""
-    return source.title or outlet_of(source.spec) or source.spec
 
 
 def open_source(library: Library, spec: str, *, full_text: bool = False) -> Source:
@@ -77,7 +71,11 @@ def listed(library: Library) -> list[Listed]:
 
 
 def find(connection: sa.Connection, name: str) -> StoredSource:
-    return find_all(connection, [name])[0]
+    source, *others = find_all(connection, [name])
+    if others:
+        numbers = ", ".join(str(one.id) for one in (source, *others))
+        raise InputError(f"Several sources are called “{name}”. Give one's number: {numbers}.")
+    return source
 
 
 def find_all(connection: sa.Connection, names: Sequence[str]) -> list[StoredSource]:
@@ -86,8 +84,11 @@ def find_all(connection: sa.Connection, names: Sequence[str]) -> list[StoredSour
     found = []
     for name in names:
         spellings = set(_spellings(name))
-        exact = [source for source in every if spellings & {source.spec, str(source.id)}]
-        matches = exact or [source for source in every if source.title == name]
+        matches = (
+            [source for source in every if str(source.id) == name]
+            or [source for source in every if source.spec in spellings]
+            or [source for source in every if source.title == name]
+        )
         if not matches:
             raise NotFoundError(f"There is no source “{name}”.")
         found += matches
@@ -124,7 +125,12 @@ def export_opml(library: Library) -> bytes:
     from echochamber.sources.opml import FeedLink, write_opml
 
     saved = [entry for entry in listed(library) if entry.source.saved]
-    return write_opml([FeedLink(entry.source.spec, entry.name) for entry in saved])
+    return write_opml(
+        [
+            FeedLink(entry.source.progress.get("url", entry.source.spec), entry.name)
+            for entry in saved
+        ]
+    )
 
 
 def _spellings(name: str) -> Iterable[str]:

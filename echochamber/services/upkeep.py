@@ -39,8 +39,8 @@ def schedule_refit(library: Library) -> None:
     """Not while posts are pouring in, and not straight after a fit of the same posts failed."""
     with library.database.read() as connection:
         quiet = changes.seconds_since_latest(connection)
-        failed_at = jobs.last_failure(connection, "fit")
-        just_failed = time.time() - failed_at < min(quiet, _REFIT_RETRY_SECONDS)
+        failed = jobs.last_failure(connection, "fit")
+    just_failed = failed and time.time() - failed.updated_at < min(quiet, _REFIT_RETRY_SECONDS)
     if quiet >= _SETTLED_SECONDS and not just_failed and fitting.is_outgrown(library):
         request_refit(library, lenses.DEFAULT_LENS, only_if_outgrown=True)
 

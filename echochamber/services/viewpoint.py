@@ -17,13 +17,13 @@ from echochamber.services.catalog import Catalog
 from echochamber.services.corpora import load_corpus
 from echochamber.services.filters import EVERYTHING, PostFilter
 from echochamber.services.library import Library
+from echochamber.services.mutes import posts_with_words
 from echochamber.services.readers import Preferences, Reader, is_axis_number
 from echochamber.services.reads import Reads
 from echochamber.store import marks, posts, sources, visits
 from echochamber.store.marks import Kind, Mark
 from echochamber.store.posts import Post
 from echochamber.store.visits import Visit
-from echochamber.text.tokens import tokenize
 
 RECENT_VISITS = 2000
 _TITLES_TRIED = 5 * HISTORY_LENGTH
@@ -60,8 +60,8 @@ class Viewpoint:
         return marks.of_session(self.connection, self.reader.id) if self.reader.id else []
 
     @cached_property
-    def source_leanings(self) -> dict[int, float]:
-        return sources.leanings(self.connection)
+    def some_source_has_a_side(self) -> bool:
+        return sources.any_has_leaning(self.connection)
 
     def marked(self, kind: Kind) -> list[int]:
         return [mark.post_id for mark in self.marks if mark.kind == kind]
@@ -166,15 +166,9 @@ class Viewpoint:
         return load_corpus(self.connection, self.library.vocabulary, ids, outlets)
 
     def _free_of_muted(self) -> np.ndarray:
-        """An entry of several words mutes the posts that use them all."""
         muted = self.catalog.from_outlets(self.preferences.muted_outlets)
-        for entry in self.preferences.muted_words:
-            word_ids = self.library.vocabulary.ids(self.connection, sorted(set(tokenize(entry))))
-            uses = self.library.word_index.uses(self.connection, word_ids)
-            ids, words_used = np.unique(
-                np.concatenate([u.post_ids for u in uses]), return_counts=True
-            )
-            muted[self.catalog.present_rows(ids[words_used == len(uses)])] = True
+        ids = posts_with_words(self.library, self.connection, self.preferences.muted_words)
+        muted[self.catalog.present_rows(ids)] = True
         return ~muted
 
 

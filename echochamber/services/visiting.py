@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from echochamber.errors import InputError, NotFoundError, UnauthorizedError
 from echochamber.services.drafts import url_key
 from echochamber.services.filters import timestamp
+from echochamber.services.intake import API_SOURCE
 from echochamber.services.library import Library
 from echochamber.services.readers import Reader
 from echochamber.sources.identity import outlet_of
@@ -46,32 +47,29 @@ def visit(library: Library, reader: Reader, post_id: int, when: date | None = No
         return visits.add(connection, [new])[0]
 
 
-def record_site_visits(library: Library, batch: Sequence[SiteVisit]) -> tuple[int, list[str]]:
-    """How many were recorded, and why the others were not."""
+def record_site_visits(library: Library, batch: Sequence[SiteVisit]) -> list[str | None]:
+    """For each visit, why it was not recorded, or None if it was."""
     with library.database.write() as connection:
-        external = posts.with_external_ids(
-            connection, [v.external_id for v in batch if v.external_id]
-        )
-        known = posts.headings(connection, [v.post_id for v in batch if v.post_id])
-        accepted, problems = [], []
-        for number, one in enumerate(batch):
+        named = [one.external_id for one in batch if one.external_id]
+        external = posts.with_external_ids(connection, named, API_SOURCE)
+        known = posts.headings(connection, [one.post_id for one in batch if one.post_id])
+        accepted = []
+        causes: list[str | None] = []
+        for one in batch:
+            ids = [one.post_id] if one.post_id in known else external.get(one.external_id or "", [])
             try:
-                ids = (
-                    [one.post_id]
-                    if one.post_id in known
-                    else external.get(one.external_id or "", [])
-                )
                 if len(ids) != 1:
                     many = "more than one post" if ids else "no post"
-                    raise InputError(f"there is {many} {one.post_id or one.external_id}")
+                    raise InputError(f"there is {many} {one.post_id or one.external_id or 'named'}")
                 accepted.append((one.reader, _visit_time(one.visited_at), ids[0]))
+                causes.append(None)
             except InputError as error:
-                problems.append(f"item {number}: {error}")
+                causes.append(str(error))
         readers = sessions.ensure_site_readers(connection, [name for name, _, _ in accepted])
         visits.add(
             connection, [NewVisit(readers[name].id, when, post) for name, when, post in accepted]
         )
-    return len(accepted), problems
+    return causes
 
 
 def undo_visit(library: Library, reader: Reader, visit_id: int) -> None:
@@ -109,7 +107,7 @@ def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) 
     with library.database.read() as connection:
         stored = posts.with_match_keys(connection, list({key for _, key in entries}))
         earlier = visits.latest(connection, session_id)
-    times = {(url_key(one.url) if one.url else one.post_id, one.visited_at) for one in earlier}
+    times = {(one.match_key or one.post_id, one.visited_at) for one in earlier}
     places = {place for place, _ in times}
     new, now = [], time.time()
     for entry, key in entries:
@@ -122,7 +120,7 @@ def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) 
             continue
         times.add((key, when or now))
         places.add(key)
-        private = () if post_id else (entry.title or "", entry.url, outlet_of(entry.url))
+        private = () if post_id else (entry.title or "", entry.url, outlet_of(entry.url), key)
         new.append(NewVisit(session_id, when or now, post_id, *private))
         tally.matched += post_id is not None
         tally.private += post_id is None

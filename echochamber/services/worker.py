@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from echochamber.errors import EchochamberError
+from echochamber.errors import EchochamberError, SourceError
 from echochamber.services import jobs as kinds
 from echochamber.services import upkeep
 from echochamber.services.library import Library
@@ -113,7 +113,12 @@ class Worker:
             status, message = "done", kinds.run(self._library, job, progress)
         except Exception as error:
             status, message = "failed", str(error)
-            _report(error, f"{job.subject} failed: ")
+            # The cause may quote an address with a key in it, so only the admin's page shows that.
+            is_remote = isinstance(error, SourceError)
+            _report(
+                SourceError("see the Sources page.") if is_remote else error,
+                f"{job.subject} failed: ",
+            )
         try:
             with self._library.database.write() as connection:
                 if jobs.finish(connection, job, status, message) and "blob" in job.arguments:

@@ -58,7 +58,7 @@ def identify(
         items.append((entry, replace(sighting, external_id=external_id, article_fetched=fetched)))
     matched = set(matches.values())
     gone = [sighting for sighting in earlier if sighting not in matched]
-    _unlink_shared(items, gone)
+    _unlink_shared(items)
     return items, gone[:_REMEMBERED_AFTER_LEAVING]
 
 
@@ -135,9 +135,9 @@ def _new_id(sighting: Sighting, shared: set[tuple[str, str]], taken: set[str]) -
     return next(free for copy in count() if (free := name + "+" * copy) not in taken)
 
 
-def _unlink_shared(items: Sequence[tuple[Entry, Sighting]], gone: Sequence[Sighting]) -> None:
+def _unlink_shared(items: Sequence[tuple[Entry, Sighting]]) -> None:
     """Posts with one `url` are merged, so a link that several items share becomes `link_url`."""
-    shared = _repeated([*(sighting for _, sighting in items), *gone])
+    shared = _repeated([sighting for _, sighting in items])
     for entry, sighting in items:
         if sighting.link and ("link", sighting.link) in shared:
             entry.post.link_url, entry.post.url = entry.post.url, None

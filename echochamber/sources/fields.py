@@ -124,7 +124,7 @@ def _link(value: Any, warn: Callable[[str], None] | None) -> str | None:
 
 def _outlet(value: Any) -> str | None:
     """A name stays as written; an address is spelled like the outlets that come from links."""
-    name = as_name(value, "outlet", LONGEST_NAME)
+    name = None if means_missing(value) else as_name(value, "outlet", LONGEST_NAME)
     if name and name.lower().startswith(("www.", "http://", "https://")):
         return outlet_of(name if "://" in name else f"https://{name}") or name
     return name

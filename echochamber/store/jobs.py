@@ -49,7 +49,7 @@ def enqueue(
 
 
 def enqueue_pull(connection: sa.Connection, source: StoredSource) -> None:
-    subject = f"Pulling {source.title or source.spec}"
+    subject = f"Pulling {source.public_name}"
     enqueue(connection, "pull", subject, str(source.id), {"source_id": source.id})
 
 
@@ -86,9 +86,10 @@ def recent(connection: sa.Connection, limit: int) -> list[Job]:
     return [Job(*row) for row in connection.execute(query)]
 
 
-def last_failure(connection: sa.Connection, kind: str) -> float:
-    query = sa.select(sa.func.max(jobs.c.updated_at)).filter_by(kind=kind, status="failed")
-    return connection.scalar(query) or 0
+def last_failure(connection: sa.Connection, kind: str) -> Job | None:
+    query = sa.select(*_COLUMNS).filter_by(kind=kind, status="failed").order_by(jobs.c.id.desc())
+    row = connection.execute(query.limit(1)).first()
+    return Job(*row) if row else None
 
 
 def delete_ended(connection: sa.Connection, before: float) -> None:

@@ -1,7 +1,7 @@
 """Writing and deleting posts. Callers hold `changes.lock_library`."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 import sqlalchemy as sa
@@ -9,12 +9,15 @@ import sqlalchemy as sa
 from echochamber.sources.records import LooseComment, PostRecord
 from echochamber.store import changes
 from echochamber.store.database import rows_where_in, upsert, where_in
+from echochamber.store.posts import heading
+from echochamber.store.sources import IS_PULLED
 from echochamber.store.tables import (
     loose_comments,
     origins,
     post_contents,
     post_words,
     posts,
+    sources,
     visits,
 )
 from echochamber.text.comments import Comment
@@ -42,6 +45,7 @@ class KnownPost:
     match_key: str
     title: str
     text_digest: str
+    outlet: str | None
     added_at: float
 
 
@@ -77,11 +81,10 @@ def find_known(
     return {row.id: KnownPost(*row) for row in rows}
 
 
-def claimed_by(connection: sa.Connection, source_id: int, ids: Sequence[int]) -> set[int]:
-    # Filtering here keeps SQLite from choosing the index that walks the whole source.
+def sources_of(connection: sa.Connection, ids: Sequence[int]) -> list[sa.Row]:
+    """Pairs of post and source."""
     query = sa.select(origins.c.post_id, origins.c.source_id)
-    rows = rows_where_in(connection, query, origins.c.post_id, ids)
-    return {row.post_id for row in rows if row.source_id == source_id}
+    return rows_where_in(connection, query, origins.c.post_id, ids)
 
 
 def write_origins(connection: sa.Connection, source_id: int, found: Sequence[Origin]) -> None:
@@ -116,6 +119,7 @@ def write_posts(connection: sa.Connection, drafts: Sequence[tuple[KnownPost, Dra
         for known, draft in drafts
     ]
     upsert(connection, post_words, word_rows)
+    _attach_visits(connection, {draft.match_key: known.id for known, draft in drafts})
 
 
 def delete_posts(connection: sa.Connection, ids: Sequence[int]) -> None:
@@ -125,16 +129,40 @@ def delete_posts(connection: sa.Connection, ids: Sequence[int]) -> None:
         changes.record(connection, (), ids)
 
 
-def forget_origins(connection: sa.Connection, ids: Sequence[int]) -> None:
-    """Let the posts return if their source offers them again."""
-    where_in(connection, sa.delete(origins), origins.c.post_id, ids)
+def forget_handed_in_origins(connection: sa.Connection, post_id: int) -> None:
+    handed_in = origins.c.source_id.in_(sa.select(sources.c.id).where(~IS_PULLED))
+    connection.execute(sa.delete(origins).where(origins.c.post_id == post_id, handed_in))
 
 
-def detach_visits(connection: sa.Connection, post_id: int, title: str) -> None:
-    """Keep a post's visits as private ones, known by title, address and outlet."""
-    post = connection.execute(sa.select(posts).where(posts.c.id == post_id)).one()
-    kept = {"post_id": None, "title": title, "url": post.url, "outlet": post.outlet}
-    connection.execute(sa.update(visits).where(visits.c.post_id == post_id).values(kept))
+def hand_over_posts(connection: sa.Connection, source_id: int) -> None:
+    """File each of a source's posts under another source that also has it."""
+    theirs = posts.c.source_id == source_id
+    if ids := connection.scalars(sa.select(posts.c.id).where(theirs)).all():
+        others = (origins.c.post_id == posts.c.id) & (origins.c.source_id != source_id)
+        heir = sa.select(sa.func.min(origins.c.source_id)).where(others).scalar_subquery()
+        change = changes.record(connection, ids)
+        connection.execute(sa.update(posts).where(theirs).values(source_id=heir, change=change))
+
+
+def detach_visits(connection: sa.Connection, ids: Sequence[int]) -> None:
+    """Keep the posts' visits as private ones, known by title, address and outlet."""
+    visited = sa.select(posts).where(sa.exists().where(visits.c.post_id == posts.c.id))
+    for post in rows_where_in(connection, visited, posts.c.id, ids):
+        kept = {name: getattr(post, name) for name in ("url", "outlet", "match_key")}
+        statement = sa.update(visits).where(visits.c.post_id == post.id)
+        connection.execute(
+            statement.values(post_id=None, title=heading(post.title, post.opening), **kept)
+        )
+
+
+def _attach_visits(connection: sa.Connection, post_ids: Mapping[str, int]) -> None:
+    """Someone who read a page before it arrived here has read the post."""
+    query = sa.select(visits.c.match_key).distinct()
+    cleared = dict.fromkeys(("title", "url", "outlet", "match_key"))
+    for [key] in rows_where_in(connection, query, visits.c.match_key, list(post_ids)):
+        connection.execute(
+            sa.update(visits).filter_by(match_key=key).values(post_id=post_ids[key], **cleared)
+        )
 
 
 def hold_comments(connection: sa.Connection, comments: Sequence[LooseComment]) -> None:

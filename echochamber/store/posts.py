@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from echochamber.sources.records import PostRecord
 from echochamber.store.database import rows_where_in
-from echochamber.store.tables import origins, post_contents, posts
+from echochamber.store.tables import origins, post_contents, posts, sources
 from echochamber.text.comments import Comment
 
 _UNTITLED_WORDS = 12
@@ -110,18 +110,21 @@ def records(connection: sa.Connection, ids: Sequence[int]) -> dict[int, PostReco
 
 
 def with_external_ids(
-    connection: sa.Connection, external_ids: Sequence[str]
+    connection: sa.Connection, external_ids: Sequence[str], preferred_source: str
 ) -> dict[str, list[int]]:
-    query = sa.select(origins.c.external_id, origins.c.post_id).where(origins.c.post_id.isnot(None))
-    found: dict[str, list[int]] = {}
-    for external_id, post_id in rows_where_in(
-        connection,
-        query.distinct().order_by(origins.c.post_id),
-        origins.c.external_id,
-        external_ids,
-    ):
-        found.setdefault(external_id, []).append(post_id)
-    return found
+    """Other sources' posts count only for an id that the preferred source does not have."""
+    query = sa.select(origins.c.external_id, origins.c.post_id, sources.c.spec).select_from(
+        origins.join(sources)
+    )
+    rows = rows_where_in(
+        connection, query.where(origins.c.post_id.isnot(None)), origins.c.external_id, external_ids
+    )
+    preferred = {row.external_id for row in rows if row.spec == preferred_source}
+    found: dict[str, set[int]] = {}
+    for external_id, post_id, spec in rows:
+        if spec == preferred_source or external_id not in preferred:
+            found.setdefault(external_id, set()).add(post_id)
+    return {external_id: sorted(ids) for external_id, ids in found.items()}
 
 
 def with_match_keys(connection: sa.Connection, keys: Sequence[str]) -> dict[str, int]:

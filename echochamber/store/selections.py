@@ -6,6 +6,8 @@ from itertools import chain, islice, zip_longest
 
 import sqlalchemy as sa
 
+from echochamber.store.database import rows_where_in
+from echochamber.store.sources import IS_PULLED
 from echochamber.store.tables import marks, origins, posts, sources, visits
 
 
@@ -19,6 +21,7 @@ class Selection:
     languages: Sequence[str] = ()
     """Posts whose language is unknown always pass."""
     hide_nsfw: bool = False
+    hidden_outlets: Sequence[str] = ()
     unread_by: int | None = None
     external_id: str | None = None
 
@@ -29,10 +32,11 @@ class Selection:
         if self.external_id is not None:
             named = sa.select(origins.c.post_id).where(origins.c.external_id == self.external_id)
             query = query.where(posts.c.id.in_(named))
+        outlet = sa.func.lower(sa.func.coalesce(posts.c.outlet, ""))
         if self.outlets:
-            query = query.where(
-                sa.func.lower(posts.c.outlet).in_([*map(sa.func.lower, self.outlets)])
-            )
+            query = query.where(outlet.in_([*map(sa.func.lower, self.outlets)]))
+        if self.hidden_outlets:
+            query = query.where(outlet.not_in([*map(sa.func.lower, self.hidden_outlets)]))
         if self.since is not None:
             query = query.where(posts.c.dated_at >= self.since)
         if self.until is not None:
@@ -81,10 +85,6 @@ def newest_in_turn(connection: sa.Connection, selection: Selection, limit: int) 
     return [post_id for _, post_id in islice(chain.from_iterable(turns), limit)]
 
 
-def has_language(connection: sa.Connection, code: str) -> bool:
-    return bool(connection.scalar(sa.select(sa.exists().where(posts.c.language == code))))
-
-
 def changed_since(connection: sa.Connection, change: int) -> list[int]:
     return sorted(connection.scalars(sa.select(posts.c.id).where(posts.c.change > change)))
 
@@ -104,10 +104,20 @@ def from_sources(connection: sa.Connection, source_ids: Sequence[int]) -> list[i
     return list(connection.scalars(query.where(origins.c.post_id.isnot(None)).distinct()))
 
 
+def only_from(connection: sa.Connection, source_id: int, limit: int) -> list[int]:
+    others = (origins.c.post_id == posts.c.id) & (origins.c.source_id != source_id)
+    query = sa.select(posts.c.id).filter_by(source_id=source_id).where(~sa.exists().where(others))
+    return list(connection.scalars(query.limit(limit)))
+
+
+def passing(connection: sa.Connection, selection: Selection, post_ids: Sequence[int]) -> set[int]:
+    query = selection.apply(sa.select(posts.c.id))
+    return {row.id for row in rows_where_in(connection, query, posts.c.id, post_ids)}
+
+
 def expired(connection: sa.Connection, before: float, limit: int) -> list[int]:
     """Old posts that nobody has read or saved, and that came from pulls alone."""
-    pulled = sources.c.succeeded_at.isnot(None) | sources.c.error.isnot(None)
-    handed_in = sa.select(origins.c.post_id).select_from(origins.join(sources)).where(~pulled)
+    handed_in = sa.select(origins.c.post_id).select_from(origins.join(sources)).where(~IS_PULLED)
     query = sa.select(posts.c.id).where(
         posts.c.dated_at < before,
         ~sa.exists().where(visits.c.post_id == posts.c.id),

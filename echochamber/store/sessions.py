@@ -80,12 +80,6 @@ def delete_idle_and_empty(connection: sa.Connection, before: float) -> None:
     )
 
 
-def chosen_languages(connection: sa.Connection) -> set[str]:
-    text = sa.cast(sessions.c.preferences, sa.Text)
-    query = sa.select(sessions.c.preferences).where(text.contains('"languages"'))
-    return {code for chosen in connection.scalars(query) for code in chosen.get("languages", ())}
-
-
 def _first(connection: sa.Connection, query: sa.Select, **values: str) -> Session | None:
     row = connection.execute(query, values).first()
     return Session(*row) if row else None

@@ -1,11 +1,13 @@
 """Sources: every place that posts have come from, saved for refreshing or not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from echochamber.store.database import upsert
+from echochamber.sources.identity import outlet_of
+from echochamber.store.database import rows_where_in, upsert
 from echochamber.store.tables import origins, sources
 
 
@@ -24,8 +26,21 @@ class StoredSource:
     failures: int
     due_at: float
 
+    @property
+    def public_name(self) -> str:
+        """For readers and logs. A feed's address may hold a key, so they get only its host."""
+        return self.title or outlet_of(self.spec) or self.spec
 
-_LEANINGS = sa.select(sources.c.id, sources.c.leaning).where(sources.c.leaning.isnot(None))
+
+IS_PULLED = sources.c.succeeded_at.isnot(None) | sources.c.error.isnot(None)
+"""As opposed to handed in: a file, or REST."""
+
+_ANY_LEANING = sa.select(sa.exists().where(sources.c.leaning.isnot(None)))
+_LEANINGS = (
+    sa.select(origins.c.post_id, sources.c.leaning)
+    .select_from(origins.join(sources))
+    .where(sources.c.leaning.isnot(None))
+)
 
 
 def ensure(connection: sa.Connection, spec: str, title: str | None = None) -> StoredSource:
@@ -63,8 +78,14 @@ def delete(connection: sa.Connection, source_id: int) -> None:
     connection.execute(sa.delete(sources).where(sources.c.id == source_id))
 
 
-def leanings(connection: sa.Connection) -> dict[int, float]:
-    return {row.id: row.leaning for row in connection.execute(_LEANINGS)}
+def any_has_leaning(connection: sa.Connection) -> bool:
+    return bool(connection.scalar(_ANY_LEANING))
+
+
+def leanings(connection: sa.Connection, post_ids: Sequence[int]) -> dict[int, float]:
+    """By post, the side of a source that it came from."""
+    rows = rows_where_in(connection, _LEANINGS, origins.c.post_id, post_ids)
+    return dict(rows)
 
 
 def post_counts(connection: sa.Connection) -> dict[int, int]:

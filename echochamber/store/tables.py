@@ -166,6 +166,7 @@ visits = sa.Table(
     sa.Column("title", sa.Text),
     sa.Column("url", sa.Text),
     sa.Column("outlet", sa.Text),
+    sa.Column("match_key", sa.Text, index=True),
     sa.Index("ix_visits_in_order", "session_id", "visited_at", "id"),
     sa.Index("ix_visits_post_id", "post_id"),
     sqlite_autoincrement=True,

@@ -18,6 +18,7 @@ class Visit(NamedTuple):
     title: str | None
     url: str | None
     outlet: str | None
+    match_key: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class NewVisit:
     title: str | None = None
     url: str | None = None
     outlet: str | None = None
+    match_key: str | None = None
 
 
 _OF_SESSION = (

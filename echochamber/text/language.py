@@ -2,7 +2,11 @@
 
 import pycld2
 
+from echochamber.errors import InputError
+
 _SAMPLE_CHARACTERS = 400
+_CODES = {name.upper(): code for name, code in pycld2.LANGUAGES if not code.startswith("xx")}
+_NAMES = {code: name for name, code in _CODES.items()}
 
 
 def detect_language(text: str) -> str | None:
@@ -17,5 +21,12 @@ def detect_language(text: str) -> str | None:
 
 
 def language_name(code: str) -> str:
-    names = {known: name for name, known in pycld2.LANGUAGES}
-    return names.get(code, code).replace("_", " ").title()
+    return _NAMES.get(code, code).replace("_", " ").title()
+
+
+def language_code(typed: str) -> str:
+    """The code for what someone typed, such as `EN`, `en-GB` or `English`."""
+    code = _CODES.get(typed.strip().upper(), typed.strip().lower()).partition("-")[0]
+    if code not in _NAMES:
+        raise InputError(f"“{typed}” is not a language. Use a code such as en or de.")
+    return code

@@ -9,7 +9,7 @@ from echochamber.api.schemas.analysis import PanelQuery
 from echochamber.api.schemas.checking import checked
 from echochamber.api.schemas.reader import NewVisit
 from echochamber.errors import NotReadyError
-from echochamber.services import browsing, colourings, fitting, importing, visiting
+from echochamber.services import browsing, colourings, fitting, importing, jobs, visiting
 from echochamber.services.bridge_shelf import other_coverage
 from echochamber.services.freshness import note_shown
 from echochamber.services.post_panels import panels_for
@@ -82,7 +82,9 @@ def _page(opened: tuple[Post, Content] | None = None) -> str:
             context |= _shelves(view) | (_in_context(view, *opened) if opened else _at_rest(view))
     except NotReadyError:
         total = browsing.list_posts(library(), current_reader(), limit=1).total
-        return render_template("welcome.html", total=total, **context)
+        return render_template(
+            "welcome.html", total=total, failure=jobs.why_no_lens(library()), **context
+        )
     return render_template(
         "reading.html",
         lenses=fitting.every_lens(library()),
@@ -104,6 +106,7 @@ def _shelves(view: Viewpoint) -> dict[str, Any]:
         "axes": view.axes_on_show,
         "axis_names": view.catalog.lens.axis_names,
         "colourings": colourings.choices(view),
+        "unfitted": set(view.preferences.languages) - set(view.catalog.stored.languages),
         "cloud": word_cloud(view),
     }
 

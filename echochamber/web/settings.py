@@ -138,7 +138,9 @@ def _chosen() -> dict[str, Any]:
     form = request.form
     chosen: dict[str, Any] = {name: values[-1] for name, values in form.lists()}
     for name in chosen.keys() & {"muted_words", "muted_outlets"}:
-        entries = map(str.strip, chosen[name].replace(",", "\n").splitlines())
+        # An outlet's name may have a comma in it.
+        lines = chosen[name].replace(",", "\n") if name == "muted_words" else chosen[name]
+        entries = map(str.strip, lines.splitlines())
         chosen[name] = list(dict.fromkeys(filter(None, entries)))
     for name in chosen.keys() & {"x_axis", "y_axis"}:
         # A choice from the list reads "3: tax, cuts ↔ court, judge".

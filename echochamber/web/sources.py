@@ -4,11 +4,11 @@ from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
 from echochamber.errors import InputError
-from echochamber.services import fitting, jobs, subscriptions
+from echochamber.services import fitting, jobs, removal, subscriptions
 from echochamber.services.subscriptions import parse_side
 from echochamber.sources.starter import starter_feeds
 from echochamber.text.phrasing import counted
-from echochamber.web.access import is_admin, library, require_admin
+from echochamber.web.access import current_reader, is_admin, library, require_admin
 from echochamber.web.forms import uploaded
 from echochamber.web.templating import see
 
@@ -90,6 +90,12 @@ def remove(source_id: int) -> Response:
     return _done()
 
 
+@pages.post("/<id:source_id>/delete")
+def delete(source_id: int) -> Response:
+    flash(f"Deleted {counted(removal.delete_source(library(), str(source_id)), 'post')}.")
+    return _done()
+
+
 @pages.post("/refresh")
 @pages.post("/<id:source_id>/refresh")
 def refresh(source_id: int | None = None) -> Response:
@@ -100,6 +106,12 @@ def refresh(source_id: int | None = None) -> Response:
 @pages.post("/refit")
 def refit() -> Response:
     jobs.request_refit(library(), request.form["lens"])
+    return _done()
+
+
+@pages.post("/language-lens")
+def fit_languages() -> Response:
+    jobs.request_language_lens(library(), current_reader().preferences.languages)
     return _done()
 
 

@@ -11,7 +11,6 @@ from markupsafe import Markup, escape
 from werkzeug import Response
 
 from echochamber.panels.cues import Cue
-from echochamber.services.subscriptions import public_name
 from echochamber.text.language import language_name
 from echochamber.text.phrasing import counted, name_words, shorten
 from echochamber.web.access import current_reader, is_admin
@@ -26,7 +25,6 @@ def set_up(app: Flask) -> None:
     app.jinja_env.globals.update(
         csrf_token=generate_csrf,
         this_page=this_page,
-        public_name=public_name,
         reader=current_reader,
         is_admin=is_admin,
     )

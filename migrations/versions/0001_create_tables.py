@@ -199,10 +199,12 @@ def upgrade() -> None:
         sa.Column("title", sa.Text()),
         sa.Column("url", sa.Text()),
         sa.Column("outlet", sa.Text()),
+        sa.Column("match_key", sa.Text()),
         sa.ForeignKeyConstraint(["post_id"], ["posts.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["session_id"], ["sessions.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_visits_in_order", "visits", ["session_id", "visited_at", "id"])
+    op.create_index(op.f("ix_visits_match_key"), "visits", ["match_key"])
     op.create_index("ix_visits_post_id", "visits", ["post_id"])

@@ -25,11 +25,14 @@ async function go(address, options) {
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
-  const staysHere = form.matches("#act, [data-instant]") || (hasPane && form.matches("#read, #panels form"));
+  const staysHere = form.matches("#act, [data-instant], [data-in-place]") || (hasPane && form.matches("#read, #panels form"));
   if (form.method !== "post" || !staysHere) return;
   event.preventDefault();
+  // The second click of a double click would count as a second visit.
+  if (form.dataset.sent && form.matches("#read")) return;
+  form.dataset.sent = "yes";
   const body = new URLSearchParams(new FormData(form, submitter));
-  go(submitter?.getAttribute("formaction") ?? form.action, { method: "POST", body });
+  go(submitter?.getAttribute("formaction") ?? form.action, { method: "POST", body }).finally(() => delete form.dataset.sent);
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -45,7 +45,7 @@ export function startPolling() {
   const id = document.querySelector("[data-poll]")?.id;
   if (!id) return;
   setInterval(async () => {
-    const isInUse = () => document.activeElement.matches(`#${id} :is(select, input)`);
+    const isInUse = () => document.activeElement.matches(`#${id} :is(select, input, summary)`);
     if (document.hidden || isInUse()) return;
     const request = latest;
     const page = new DOMParser().parseFromString(await (await fetch(location)).text(), "text/html");

@@ -5,8 +5,9 @@ from tests.helpers import post, posts
 
 @pytest.fixture
 def ids(admin):
-    records = posts(outlet="own.example", leaning="left") + [
-        post("rent", 20, outlet="guest.example", leaning="right")
+    records = [
+        *posts(outlet="own.example", leaning="left"),
+        post("rent", 20, outlet="guest.example", leaning="right"),
     ]
     return {
         item["external_id"]: item["id"]
@@ -89,3 +90,12 @@ def test_a_lens_can_be_fitted_shown_chosen_and_deleted(admin, api, ids):
     assert (api.get("/scores")["lens"], len(api.get("/posts/1")["position"])) == ("two", 2)
     admin.delete("/lenses/two")
     assert [lens["name"] for lens in api.get("/lenses")["items"]] == ["default"]
+
+
+def test_ids_may_be_numbers_and_one_bad_visit_costs_only_itself(admin):
+    admin.post("/posts", {"items": [post("rent", 1, id=17)]})
+    visits = [
+        {"reader": 42, "external_id": 17, "visited_at": when} for when in ("soon", "2026-01-01")
+    ]
+    reply = admin.post("/visits/batch", {"items": visits})
+    assert (reply["recorded"], reply["problems"][0][:18]) == (1, "item 0: visited_at")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from echochamber.config import load_settings
-from echochamber.services import browsing, fitting, importing
+from echochamber.services import browsing, fitting, removal
 from echochamber.services.library import Library
 from echochamber.services.readers import Reader
 from tests.helpers import add, post
@@ -27,7 +27,7 @@ def found(library, query):
 def test_another_worker_sees_new_edited_and_deleted_posts(library, ids, other_worker):
     assert (len(other_worker.catalogs.get()), found(other_worker, "quokka")) == (32, [])
     new = add(library, [post("space", 0, id="rent-0"), post("rent", 50, title="quokka")])
-    importing.delete_post(library, ids["rent-1"])
+    removal.delete_post(library, ids["rent-1"])
     assert position(other_worker, ids["rent-0"]) == position(other_worker, ids["space-0"])
     assert position(other_worker, new["rent-50"])
     assert position(other_worker, ids["rent-1"]) is None
@@ -35,7 +35,7 @@ def test_another_worker_sees_new_edited_and_deleted_posts(library, ids, other_wo
 
 
 def test_a_deleted_posts_id_is_never_used_again(library, ids):
-    importing.delete_post(library, max(ids.values()))
+    removal.delete_post(library, max(ids.values()))
     assert add(library, [post("rent", 50)])["rent-50"] > max(ids.values())
 
 

@@ -103,8 +103,8 @@ def test_another_language_is_offered_only_to_those_who_choose_it(sample):
     )
     fitting.ensure_a_lens(sample)
     assert "de-0" not in names(everything(sample, new_reader(sample, ids["immigration-1"])))
-    reader = new_reader(sample, ids["immigration-1"], languages=["en", "de"])
-    assert fitting.refit_if_outgrown(sample)
+    reader = new_reader(sample, ids["immigration-1"], languages=["English", "DE"])
+    assert not fitting.is_outgrown(sample)
     assert "de-0" in names(everything(sample, reader))
 
 
@@ -122,10 +122,15 @@ def test_dismissed_and_muted_posts_leave_both_shelves(library, ids, strategy):
         names(picks(library, new_reader(library, ids["rent-0"]), strategy, 100))
     )
     reader = new_reader(
-        library, ids["rent-0"], muted_outlets=["loud.example"], muted_words=["royal wedding"]
+        library,
+        ids["rent-0"],
+        muted_outlets=["https://www.loud.example/"],
+        muted_words=["royal weddings"],
     )
     visiting.mark(library, reader, extra["rent-20"], "dismissed", on=True)
     assert not set(extra) & set(names(picks(library, reader, strategy, 100)))
+    unread = browsing.unread(library, reader, PostFilter(), 100)
+    assert unread.total == len(unread.items) == 31
 
 
 def test_filters_keep_both_end_days(library, ids):

@@ -1,6 +1,6 @@
 import pytest
 
-from echochamber.services import browsing, fitting, importing, visiting
+from echochamber.services import browsing, fitting, importing, removal, subscriptions, visiting
 from echochamber.services.readers import Reader
 from tests.helpers import add, new_reader, post, posts, write_lines
 
@@ -126,3 +126,70 @@ def test_a_file_with_no_usable_post_leaves_the_sample(sample, load):
 def test_a_writer_that_shares_the_database_stores_the_same(library, load):
     library.note_in_use()
     assert load("a.jsonl", *posts(10)).new == len(stored(library)) == 40
+
+
+@pytest.mark.parametrize("ids", [(1, 2), (1, 1), (None, None)])
+def test_records_with_one_title_and_different_texts_are_all_kept(library, load, ids):
+    link = {} if ids == (1, 1) else {"url": URL}
+    records = [
+        {"id": key, "title": "Letters", "text": text} | link
+        for key, text in zip(ids, "ab", strict=True)
+    ]
+    assert load("a.jsonl", *records).new == load("a.jsonl", *records).unchanged == 2
+
+
+def test_one_message_from_two_outlets_is_two_posts(load):
+    assert (
+        load(
+            "a.jsonl",
+            *({"id": name, "text": "Read this", "url": URL, "outlet": name} for name in "ab"),
+        ).new
+        == 2
+    )
+
+
+def test_a_file_name_used_again_for_other_articles_overwrites_nothing(library, load):
+    load("export.jsonl", {"id": 1, "title": "Cats", "url": "https://a.example/cats"})
+    for _ in range(2):
+        load("export.jsonl", {"id": 1, "title": "War", "url": "https://b.example/war"})
+    assert titles(library) == ["Cats", "War"]
+
+
+def test_an_edited_teaser_keeps_what_a_later_source_added(library, load):
+    load("a.jsonl", {"title": "Old", "text": "Teaser", "url": URL})
+    load("b.jsonl", whole := post("rent", 1, url=URL))
+    load("a.jsonl", {"title": "New", "text": "Teaser", "url": URL})
+    assert [(one.title, content.text) for one, content in stored(library)] == [
+        ("New", whole["text"])
+    ]
+
+
+def test_a_site_has_the_last_word_on_its_articles_and_ids(library, load):
+    load("archive.jsonl", post("rent", 1, url=URL))
+    add(
+        library,
+        [
+            {"id": "a", "text": "Withdrawn", "url": URL},
+            {"id": "b", "text": "Draft"},
+            {"id": "b", "text": "Final"},
+        ],
+    )
+    assert [content.text for _, content in stored(library)] == ["Withdrawn", "Final"]
+
+
+def test_a_sources_side_covers_posts_that_another_brought_first(library, load, ids):
+    load("b.jsonl", post("rent", 0))
+    subscriptions.change(library, "b.jsonl", leaning=1.0)
+    assert browsing.standing(library, Reader(), ids["rent-0"])[1].label == "right"
+
+
+def test_deleting_a_source_keeps_shared_posts_and_visits(library, load):
+    load("bad.jsonl", {"title": "Mistake"}, {"title": "Shared", "url": URL})
+    load("good.jsonl", {"title": "Shared", "url": URL})
+    reader = new_reader(library, 1)
+    assert removal.delete_source(library, "bad.jsonl") == 1
+    assert (titles(library), visiting.history(library, reader)[0]["title"]) == (
+        ["Shared"],
+        "Mistake",
+    )
+    assert load("bad.jsonl", {"title": "Mistake"}).new == 1

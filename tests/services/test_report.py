@@ -3,7 +3,7 @@ import io
 import pytest
 
 from echochamber.errors import InputError
-from echochamber.services import browsing, fitting, importing, visiting
+from echochamber.services import browsing, fitting, removal, visiting
 from echochamber.services.readers import Reader
 from echochamber.services.report import report
 from echochamber.services.viewpoint import viewpoint
@@ -22,8 +22,10 @@ def upload(library, reader, text):
 def test_it_counts_topics_sides_and_outlets(library):
     ids = add(
         library,
-        posts(each=4, leaning="left", outlet="one")
-        + [post("rent", 9, leaning="right", outlet="two")],
+        [
+            *posts(each=4, leaning="left", outlet="one"),
+            post("rent", 9, leaning="right", outlet="two"),
+        ],
     )
     fitting.ensure_a_lens(library)
     found = report_of(
@@ -108,7 +110,7 @@ def test_a_history_with_no_links_is_refused(library):
 def test_a_visit_outlives_its_deleted_post(library, ids):
     reader = new_reader(library, ids["rent-0"])
     title = browsing.open_post(library, ids["rent-0"])[0].title
-    importing.delete_post(library, ids["rent-0"])
+    removal.delete_post(library, ids["rent-0"])
     assert [visit["title"] for visit in visiting.history(library, reader)] == [title]
     assert names(picks(library, reader, "bridge"))[0].startswith("rent")
 
@@ -118,3 +120,11 @@ def test_a_post_stays_read_behind_a_long_history(library, ids):
     upload(library, reader, "\n".join(f"https://a.example/{n} comet orbit" for n in range(2100)))
     assert "rent-0" not in names(picks(library, reader, limit=100))
     assert report_of(library, reader).visit_count == 2101
+
+
+def test_a_page_that_arrives_after_it_was_read_is_not_offered(library, ids):
+    reader = new_reader(library)
+    upload(library, reader, HISTORY)
+    add(library, [post("space", 50, url="https://elsewhere.example/a")])
+    assert "space-50" not in names(picks(library, reader, "bridge", 100))
+    assert upload(library, reader, HISTORY).repeated == 3

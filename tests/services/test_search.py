@@ -31,6 +31,9 @@ RECORDS = [
         ("%", ["comment"]),
         ("otter OR' -- NEAR(*", []),
         ("unicorn", []),
+        ("look 1984", ["comment"]),
+        ('"in 198"', []),
+        ('"hite house"', []),
     ],
 )
 def test_search(library, query, expected):

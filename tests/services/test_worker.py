@@ -10,10 +10,12 @@ from echochamber.services import (
     jobs,
     pulling,
     readers,
+    removal,
     subscriptions,
     upkeep,
     visiting,
 )
+from echochamber.services.filters import PostFilter
 from echochamber.services.mapping import readers_map
 from echochamber.services.readers import Reader
 from echochamber.services.viewpoint import viewpoint
@@ -162,3 +164,32 @@ def test_only_idle_empty_sessions_expire(library, ids, later):
     later((upkeep.IDLE_SESSION_DAYS + 1) * 86_400)
     upkeep.clear_out(library)
     assert [readers.by_token(library, token) is not None for token in tokens] == [False, True, True]
+
+
+def test_undated_items_keep_their_feeds_order(library):
+    with FakeSite({"/feed": feed(3, 2, 1)}) as site:
+        pulling.pull(library, f"{site.url}/feed")
+    listed = browsing.unread(library, Reader(), PostFilter(), 10).items
+    assert [one.title for one in listed] == ["Story 3", "Story 2", "Story 1"]
+
+
+def test_a_deleted_post_stays_away_while_its_feed_lists_it(library):
+    with FakeSite({"/feed": feed(1)}) as site:
+        pulling.pull(library, f"{site.url}/feed")
+        removal.delete_post(library, 1)
+        site.pages["/feed"] = feed(1, title="Edited")
+        assert pulling.pull(library, f"{site.url}/feed").new == total(library) == 0
+
+
+def test_a_feeds_key_never_reaches_the_log(library, caplog):
+    with FakeSite() as site:
+        subscriptions.subscribe(library, f"{site.url}/gone?key=private")
+        Worker(library).run_until_idle()
+    assert "failed" in caplog.text
+    assert "private" not in caplog.text
+
+
+def test_a_lens_can_be_fitted_for_a_readers_languages(library, ids):
+    jobs.request_language_lens(library, ["en", "de"])
+    Worker(library).run_until_idle()
+    assert fitting.every_lens(library)["de+en"].languages == ["de", "en"]

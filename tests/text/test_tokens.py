@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from echochamber.text.counts import count_words
 from echochamber.text.language import detect_language
+from echochamber.text.plurals import word_forms
 from echochamber.text.tokens import tokenize
 
 
@@ -49,3 +50,10 @@ def test_bulk_counts_agree_with_tokenising_each_text(texts):
 )
 def test_language_of_a_text(text, language):
     assert detect_language(text) == language
+
+
+@pytest.mark.parametrize(
+    "pair", [("tax", "taxes"), ("policy", "policies"), ("day", "days"), ("house", "houses")]
+)
+def test_singular_and_plural_find_each_other(pair):
+    assert all(set(pair) <= set(word_forms(word)) for word in pair)

@@ -116,7 +116,7 @@ def test_an_nsfw_post_is_veiled(library, browser):
 
 
 def test_an_uploaded_history_shows_the_bubble(sample, browser):
-    bookmarks = b'<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF="https://bakery.example/a">Sourdough bread</A></DL>'
+    bookmarks = b'<DL><DT><A HREF="https://bakery.example/a">Sourdough bread</A></DL>'
     page = browser.submit("/history", file=(io.BytesIO(bookmarks), "bookmarks.html"))
     assert "bakery.example" in text_of(page, "//*[@id='report']")
 
@@ -147,7 +147,7 @@ def test_deleting_everything_forgets_the_reader(sample, browser):
 
 
 def test_the_admin_adds_a_site_and_sees_how_it_fared(library, browser):
-    home = '<html><head><link rel="alternate" type="application/rss+xml" href="/news.xml"></head></html>'
+    home = '<html><link rel="alternate" type="application/rss+xml" href="/news.xml"></html>'
     with FakeSite({"/": home, "/news.xml": rss({"title": "First story", "link": "/1"})}) as site:
         browser.sign_in().submit("/sources", source=[site.url, f"{site.url}/missing"])
         Worker(library).run_until_idle()

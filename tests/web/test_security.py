@@ -9,7 +9,8 @@ from echochamber.store.tables import metadata
 from tests.helpers import ADMIN_TOKEN, Api, Browser, add, post, text_of
 
 ATTACK = "<script>alert(1)</script><a href='javascript:alert(2)' id=\"planted\">x</a>"
-PAGES = "/ /posts/1 /posts/1?panels=1 /posts/1/panels /search?q=rent /unread /saved /bubble /analyze /settings /sources"
+PAGES = ["/", "/posts/1", "/posts/1?panels=1", "/posts/1/panels", "/search?q=rent", "/unread"]
+PAGES += ["/saved", "/bubble", "/analyze", "/settings", "/sources"]
 ADMIN_CALLS = [
     ("POST", "/posts"),
     ("DELETE", "/posts/1"),
@@ -38,7 +39,7 @@ def row_counts(library):
 
 def test_viewing_with_no_cookie_writes_no_row(sample, browser):
     before = row_counts(sample)
-    for address in [*PAGES.split(), "/api/v1/map", "/api/v1/scores", "/api/v1/profile"]:
+    for address in [*PAGES, "/api/v1/map", "/api/v1/scores", "/api/v1/profile"]:
         assert browser.client.get(address).status_code == 200
     assert row_counts(sample) == before
 
@@ -106,7 +107,7 @@ def test_no_key_reaches_a_page(sample, make_app):
     app = make_app(IMGUR_CLIENT_ID="imgur-secret")
     browser = Browser(app).sign_in()
     browser.submit("/sources", source="imgur:hot")
-    everything = "".join(browser.client.get(address).text for address in PAGES.split())
+    everything = "".join(browser.client.get(address).text for address in PAGES)
     assert not [key for key in (ADMIN_TOKEN, "imgur-secret", app.secret_key) if key in everything]
 
 
@@ -134,7 +135,7 @@ def test_foreign_text_stays_text_on_every_page(library, browser):
     fitting.ensure_a_lens(library)
     browser.sign_in().submit("/visits", post_id=1)
     browser.submit("/posts/2/saved")
-    pages = [browser.open(address) for address in [*PAGES.split(), f"/search?q={ATTACK}"]]
+    pages = [browser.open(address) for address in [*PAGES, f"/search?q={ATTACK}"]]
     pages.append(
         browser.submit(
             "/analyze", text=f"</textarea> I think maybe {ATTACK} " * 9, question=f'">{ATTACK}'

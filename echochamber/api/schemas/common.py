@@ -18,7 +18,7 @@ def name(longest: int = 500, *, shortest: int = 1, **options: Any) -> fields.Str
         validate.Length(shortest, longest),
         validate.ContainsNoneOf("\0", error="Holds a NUL."),
     ]
-    return fields.String(validate=checks, **options)
+    return _Name(validate=checks, **options)
 
 
 def whole(least: int, most: int, **options: Any) -> fields.Integer:
@@ -43,6 +43,13 @@ def many(field: fields.Field, most: int = MOST_ITEMS, **options: Any) -> fields.
 
 def about(description: str) -> dict[str, Any]:
     return {"metadata": {"description": description}}
+
+
+class _Name(fields.String):
+    """A site's own ids are often numbers."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        return super()._deserialize(str(value) if type(value) is int else value, *args, **kwargs)
 
 
 class _Whole(fields.Integer):

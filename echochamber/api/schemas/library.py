@@ -74,6 +74,10 @@ class NewSource(SourceChanges):
     source = name(2000, required=True, **about("A SOURCE, or any address."))
 
 
+class Removal(Schema):
+    posts = fields.Boolean(load_default=False, **about("Also delete what came from it alone."))
+
+
 class Source(Schema):
     id = fields.Integer()
     spec = fields.String()

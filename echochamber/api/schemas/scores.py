@@ -7,7 +7,6 @@ from webargs.fields import DelimitedList
 
 from echochamber.api.schemas.analysis import text
 from echochamber.api.schemas.common import (
-    MOST_ITEMS,
     Filters,
     PostSummary,
     ReaderChoice,
@@ -162,11 +161,15 @@ class SiteVisit(Schema):
     reader = name(200, required=True)
     post_id = post_id()
     external_id = name(**about("In place of `post_id`."))
-    visited_at = moment()
+    visited_at = moment(allow_none=True)
 
 
 class SiteVisits(Schema):
-    items = many(fields.Nested(SiteVisit), MOST_ITEMS, required=True)
+    items = many(
+        fields.Raw(allow_none=True, metadata={"type": "object"}),
+        required=True,
+        **about("Each has `reader`, `post_id` or `external_id`, and perhaps `visited_at`."),
+    )
 
 
 class Recorded(Schema):
