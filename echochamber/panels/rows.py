@@ -79,7 +79,7 @@ def as_row(record: object, place: str) -> Row:
 
 def _parse(data: bytes, name: str, first_line: int) -> Any:
     try:
-        return json.loads(data.decode(errors="replace"))
+        return json.loads(data.decode("utf-8-sig", errors="replace"))
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         raise InputError(f"{name}, line {line}: not JSON ({error.msg}).") from error

@@ -25,11 +25,12 @@ def file_rows(path: Path, unnamed_columns: Sequence[str] = ()) -> list[Row]:
 
 def table_rows(text: str, name: str, columns: Sequence[str] = ()) -> Iterator[Row]:
     """Without `columns`, the first line names them."""
-    delimiter = "\t" if "\t" in text.partition("\n")[0] else ","
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    first_line = text.partition("\n")[0]
+    delimiter = "\t" if "\t" in first_line else max(",;", key=first_line.count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
-        columns = columns or next(reader, ())
-        for cells in filter(None, reader):
+        columns = columns or [name.strip() for name in next(reader, ())]
+        for cells in (cells for cells in reader if "".join(cells).strip()):
             row = Row(dict(zip(columns, cells, strict=False)), f"{name}, line {reader.line_num}")
             if len(cells) != len(columns):
                 raise row.fault(f"expected {len(columns)} columns, found {len(cells)}")

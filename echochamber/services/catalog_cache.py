@@ -31,7 +31,7 @@ from echochamber.store.words import Vocabulary
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = 2
+_LAYOUT = 1
 """Raise it when the columns or the shipped leaning weights change, so that caches rebuild."""
 _POSTS_AT_A_TIME = 5000
 _PRIVATE_COLUMNS = ("outlets", "sources", "languages", "live", "discussion")

@@ -130,7 +130,7 @@ class Intake:
                 started = time.perf_counter()
                 changes.lock_library(connection)
                 if self._spec != SAMPLE_SOURCE:
-                    _retire_sample(connection)
+                    retire_sample(connection)
                 source = sources.ensure(connection, self._spec, self._name)
                 matcher = Matcher(
                     connection, source.id, self._run, drafts, ids_are_final=self._spec == API_SOURCE
@@ -197,10 +197,15 @@ def _merge(stored: PostRecord, arriving: PostRecord, has_last_word: bool) -> Pos
     return replace(arriving, **gaps)
 
 
-def _retire_sample(connection: sa.Connection) -> None:
-    if sample := sources.by_spec(connection, SAMPLE_SOURCE):
-        post_writes.delete_posts(connection, selections.from_sources(connection, [sample.id]))
-        sources.delete(connection, sample.id)
-        for lens in lenses.every(connection).values():
-            if lens.on_sample:
-                lenses.delete(connection, lens.name)
+def retire_sample(connection: sa.Connection) -> int:
+    """Delete the sample with its lenses and the visits to it. Returns how many posts went."""
+    sample = sources.by_spec(connection, SAMPLE_SOURCE)
+    if sample is None:
+        return 0
+    ids = selections.from_sources(connection, [sample.id])
+    post_writes.delete_posts(connection, ids)
+    sources.delete(connection, sample.id)
+    for lens in lenses.every(connection).values():
+        if lens.on_sample:
+            lenses.delete(connection, lens.name)
+    return len(ids)

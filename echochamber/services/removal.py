@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from echochamber.errors import NotFoundError
+from echochamber.services.intake import SAMPLE_SOURCE, retire_sample
 from echochamber.services.library import Library
 from echochamber.services.subscriptions import find
 from echochamber.store import changes, post_writes, posts, selections, sources
@@ -27,6 +28,9 @@ def delete_source(library: Library, name: str) -> int:
     with library.database.write() as connection:
         source = find(connection, name)
         sources.update(connection, source.id, saved=False)
+        if source.spec == SAMPLE_SOURCE:
+            changes.lock_library(connection)
+            return retire_sample(connection)
     deleted = 0
     while True:
         with library.database.write() as connection:

@@ -65,7 +65,7 @@ def lay_out(catalog: Catalog) -> Layout:
     if len(np.unique(positions, axis=0)) < 5:
         positions = np.vstack([positions, catalog.lens.topic_centres])
         return Layout(positions, positions[:, [0, -1]])
-    perplexity = min(30, len(positions) / 8 + 1)
+    perplexity = min(40, len(positions) / 3)
     start = "pca" if catalog.lens.axes > 1 else "random"
     model = TSNE(perplexity=perplexity, init=start, max_iter=500, angle=0.7, random_state=0)
     # Its threads spin while they wait, which starves the server of its cores.

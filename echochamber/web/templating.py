@@ -17,7 +17,7 @@ from echochamber.web.access import current_reader, is_admin
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 _CONTEXT = 60
-_EXCERPTS = 3
+_EXCERPTS = 2
 
 
 def set_up(app: Flask) -> None:

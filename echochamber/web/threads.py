@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import mean
 
 from echochamber.panels.camps import Camps
 from echochamber.text.comments import Comment
@@ -63,9 +64,9 @@ def reply_graph(camps: Camps, comments: Sequence[Comment]) -> Graph:
         for camp, names in enumerate(columns)
         for place, name in enumerate(names)
     }
-    edges = [
-        (nodes[reply.author], nodes[reply.parent_author], reply.disagree > 0.5)
-        for reply in camps.replies
-        if reply.author in nodes and reply.parent_author in nodes
-    ]
-    return Graph(list(nodes.values()), list(dict.fromkeys(edges)), height)
+    exchanges: defaultdict[tuple[str, ...], list[float]] = defaultdict(list)
+    for reply in camps.replies:
+        if reply.author in nodes and reply.parent_author in nodes:
+            exchanges[tuple(sorted((reply.author, reply.parent_author)))].append(reply.disagree)
+    edges = [(nodes[a], nodes[b], mean(chances) > 0.5) for (a, b), chances in exchanges.items()]
+    return Graph(list(nodes.values()), edges, height)

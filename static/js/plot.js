@@ -18,7 +18,7 @@ const THEMES = {
 };
 const LABEL_WIDTH_PER_LETTER = 6.3;
 const LABEL_HEIGHT = 22;
-const LABEL_LIFT = 13;
+const LABEL_LIFT = 16;
 
 const css = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const isNumber = (value) => value !== null;

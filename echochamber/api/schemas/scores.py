@@ -24,6 +24,11 @@ from echochamber.api.schemas.common import (
 from echochamber.ranking.bridge import DEFAULT_CHALLENGE
 
 
+class _JoinedIds(fields.String):
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        return DelimitedList(post_id()).deserialize(value)
+
+
 def _strategy() -> fields.String:
     return choice("distance", "bridge", load_default="distance")
 
@@ -33,7 +38,7 @@ class ScoreQuery(Filters):
     limit = whole(1, 1000, load_default=10)
     varied = fields.Boolean(load_default=False, **about("For `distance`: the page's shelf."))
     excluded = many(
-        DelimitedList(post_id()),
+        _JoinedIds(),
         data_key="exclude",
         **about("Post ids, repeated or joined by commas."),
     )

@@ -1,5 +1,6 @@
 """A frozen entailment model, as a function from (premise, hypothesis) to hidden states."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,8 +34,11 @@ class Encoder:
         try:
             import torch
             from transformers import AutoModelForSequenceClassification, AutoTokenizer
+            from transformers.utils.logging import disable_progress_bar
         except ImportError as error:
-            raise ModelError("The neural model needs `pip install echochamber[neural]`.") from error
+            raise ModelError("The neural model needs the `neural` extra installed.") from error
+        if not sys.stderr.isatty():
+            disable_progress_bar()
         # Without the instruction, bfloat16 is emulated and several times slower than float32.
         dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
         try:
