@@ -1,5 +1,6 @@
 """What all commands share: the library, one-line errors, progress and output."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -29,14 +30,25 @@ def one_line_errors(*, enabled: bool = True) -> Iterator[None]:
         raise click.ClickException(plain(in_our_name(str(error)))) from error
 
 
+def tune_interpreter() -> None:
+    """For a process that is ours alone."""
+    # By default the collector walks every imported module again and again, in pauses of 50 ms.
+    gc.set_threshold(50_000, 20, 20)
+    # A thread that reads a pipe or socket waits this long for its turn after every 64 kB.
+    sys.setswitchinterval(0.001)
+
+
 def with_library(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**options: Any) -> None:
+        tune_interpreter()
         from echochamber.config import load_settings
         from echochamber.services.library import Library
 
         with one_line_errors(), closing(Library(load_settings())) as library:
             command(library, **options)
+        # Otherwise leaving takes a third of a second to walk what is about to be freed anyway.
+        gc.freeze()
 
     return run
 

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from echochamber.cli.common import EXISTING_FILE, NEW_FILE, one_line_errors, say, with_library
+from echochamber.cli.common import (
+    EXISTING_FILE,
+    NEW_FILE,
+    one_line_errors,
+    say,
+    tune_interpreter,
+    with_library,
+)
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -28,6 +35,7 @@ _EVERY_INTERFACE = ("0.0.0.0", "::", "*")
 @click.option("--port", default=5000, show_default=True, type=click.IntRange(1, 65535))
 def serve(host: str, port: int) -> None:
     """Run the production server."""
+    tune_interpreter()
     import waitress
 
     from echochamber.app import create_app

@@ -1,8 +1,9 @@
 """Deriving from records all that is stored beside them. It needs no lock, so it comes first."""
 
 import hashlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from concurrent.futures import Future
 
 import orjson
 
@@ -13,6 +14,8 @@ from echochamber.sources.identity import canonical_url
 from echochamber.sources.records import PostRecord
 from echochamber.store.post_writes import Draft
 
+_BATCHES_AHEAD = 3
+
 
 def draft(library: Library, records: Sequence[PostRecord]) -> list[Draft]:
     return _drafts(library, records, count_texts(list(map(counted_text, records))))
@@ -21,12 +24,19 @@ def draft(library: Library, records: Sequence[PostRecord]) -> list[Draft]:
 def draft_ahead(library: Library, batches: Iterable[list[PostRecord]]) -> Iterator[list[Draft]]:
     """A second process counts each batch while this one stores the last and reads the next."""
     with counting_process() as process:
-        waiting = None
-        for records in chain(batches, [[]]):
-            counting = process.submit(count_texts, list(map(counted_text, records)))
-            if waiting:
-                yield _drafts(library, waiting[0], waiting[1].result())
-            waiting = records, counting
+        waiting: deque[tuple[list[PostRecord], Future[Counted]]] = deque()
+
+        def drain(keep: int) -> Iterator[list[Draft]]:
+            while len(waiting) > keep:
+                records, counting = waiting.popleft()
+                yield _drafts(library, records, counting.result())
+
+        # It takes a second to start, which reading the first batch hides.
+        process.submit(count_texts, [])
+        for records in batches:
+            waiting.append((records, process.submit(count_texts, list(map(counted_text, records)))))
+            yield from drain(keep=_BATCHES_AHEAD)
+        yield from drain(keep=0)
 
 
 def url_key(url: str) -> str:

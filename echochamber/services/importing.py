@@ -17,7 +17,8 @@ from echochamber.sources.records import LooseComment, PostRecord, Problem
 from echochamber.store import posts, sources
 
 _BATCH_RECORDS = 1000
-_BATCH_CHARACTERS = 5_000_000
+_BATCH_CHARACTERS = 4_000_000
+_INDEXED_AHEAD = 20_000
 _WORTH_A_PROCESS = 4_000_000
 
 
@@ -35,8 +36,8 @@ def import_file(
     )
     with file:
         tally = _import(library, intake, file, columns, progress, is_large)
-    if is_large:
-        # Otherwise the first search would wait for it.
+    if tally.new > _INDEXED_AHEAD:
+        # Otherwise the first search would wait seconds for it.
         progress(1, "Indexing words")
         with library.database.read() as connection:
             library.word_index.catch_up(connection)

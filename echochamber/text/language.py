@@ -4,7 +4,7 @@ import pycld2
 
 from echochamber.errors import InputError
 
-_SAMPLE_CHARACTERS = 400
+_SAMPLE_CHARACTERS = 300
 _CODES = {name.upper(): code for name, code in pycld2.LANGUAGES if not code.startswith("xx")}
 _NAMES = {code: name for name, code in _CODES.items()}
 
