@@ -22,9 +22,9 @@ BIN = Path(sys.executable).parent
 ADMIN_TOKEN = "the-admin-token-for-tests"
 
 TOPICS = {
-    "baking": "dough oven flour yeast crust loaf knead starter crumb proof rye sourdough butter",
-    "space": "orbit rocket launch comet telescope planet nebula galaxy crater lunar probe solar",
-    "rent": "landlord tenant lease eviction housing apartment zoning mortgage deposit cap flat",
+    "baking": "dough oven flour yeast crust loaf knead starter crumb proof rye bun butter tin",
+    "space": "orbit rocket launch comet telescope planet moon galaxy crater lunar probe sun star",
+    "rent": "landlord tenant lease eviction housing studio zoning mortgage deposit cap flat unit",
     "cycling": "pedal saddle gears chain helmet climb sprint peloton tyre spoke brake frame lap",
 }
 

@@ -1,6 +1,7 @@
 """What all commands share: the library, one-line errors, progress and output."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -36,6 +37,8 @@ def tune_interpreter() -> None:
     gc.set_threshold(50_000, 20, 20)
     # A thread that reads a pipe or socket waits this long for its turn after every 64 kB.
     sys.setswitchinterval(0.001)
+    # Our matrices are narrow, and BLAS threads that spin for work slow every other request.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def with_library(command: Callable[..., None]) -> Callable[..., None]:

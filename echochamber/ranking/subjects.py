@@ -1,10 +1,17 @@
 """How alike two texts are in subject."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
 from scipy import sparse
+
+from echochamber.text.counts import stack_rows
+
+Subject = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""One text's word columns, their weights, and its topic vector."""
 
 # Shared words catch names and events that no axis holds; axes catch one topic in other words.
 _WORD_SCALE = 2.5
@@ -18,6 +25,26 @@ class Subjects:
     """Texts by words, with unit rows."""
     topics: np.ndarray
     """Texts by axes, with unit rows."""
+
+    @classmethod
+    def join(cls, texts: Sequence[Subject], width: int, axes: int) -> Self:
+        if not texts:
+            return cls(
+                sparse.csr_array((0, width), dtype=np.float32), np.empty((0, axes), np.float32)
+            )
+        columns, values, topics = zip(*texts, strict=True)
+        words = stack_rows(
+            np.concatenate(columns), list(map(len, columns)), width, np.concatenate(values)
+        )
+        return cls(words, np.array(topics))
+
+    def split(self) -> list[Subject]:
+        """As copies, so that keeping one text does not keep them all."""
+        spans = starmap(slice, pairwise(self.words.indptr.tolist()))
+        return [
+            (self.words.indices[span].copy(), self.words.data[span].copy(), topic.copy())
+            for span, topic in zip(spans, self.topics, strict=True)
+        ]
 
     def __len__(self) -> int:
         return len(self.topics)

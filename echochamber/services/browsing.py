@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-import sqlalchemy as sa
 
 from echochamber.errors import NotFoundError, NotReadyError
 from echochamber.ranking.sides import Side
@@ -74,7 +73,9 @@ def unread(
         )
         unwanted = posts_with_words(library, connection, chosen.muted_words).tolist()
         hidden = selections.passing(
-            connection, selection, unwanted + _marked_ids(connection, reader, "dismissed")
+            connection,
+            selection,
+            unwanted + marks.post_ids(connection, reader.id or 0, "dismissed"),
         )
         newest = selections.newest_in_turn(connection, selection, cursor + limit + len(hidden))
         ids = [post_id for post_id in newest if post_id not in hidden][cursor : cursor + limit]
@@ -88,7 +89,7 @@ def unread(
 
 def marked(library: Library, reader: Reader, kind: marks.Kind) -> list[Post]:
     with library.database.read() as connection:
-        return posts.in_order(connection, _marked_ids(connection, reader, kind))
+        return posts.in_order(connection, marks.post_ids(connection, reader.id or 0, kind))
 
 
 def open_post(library: Library, post_id: int) -> tuple[Post, Content]:
@@ -116,9 +117,3 @@ def is_empty(library: Library) -> bool:
 def languages(library: Library) -> dict[str, int]:
     with library.database.read() as connection:
         return selections.languages(connection, Selection())
-
-
-def _marked_ids(connection: sa.Connection, reader: Reader, kind: marks.Kind) -> list[int]:
-    return [
-        mark.post_id for mark in marks.of_session(connection, reader.id or 0) if mark.kind == kind
-    ]

@@ -12,6 +12,7 @@ from echochamber.lens.model import Lens
 from echochamber.ranking.distance import FEWEST_KNOWN_WORDS
 from echochamber.ranking.farthest import Points
 from echochamber.ranking.sides import OutletPool
+from echochamber.ranking.subjects import Subject
 from echochamber.ranking.variety import NO_OUTLET
 from echochamber.store.lenses import StoredLens
 
@@ -77,6 +78,8 @@ class Catalog:
     discussion: np.ndarray
     has_body: np.ndarray
 
+    subjects: dict[int, Subject] = field(default_factory=dict)
+    """Of the rows that were lately asked for."""
     _remembered: dict[Hashable, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable
-from itertools import repeat
 
 import numpy as np
 
@@ -41,12 +40,10 @@ def are_new(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
 def appeal(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
     """A factor on each row's merit."""
     catalog, now = view.catalog, time.time()
-    passed_over = {
-        mark.post_id: mark.times - (now - mark.marked_at < SITTING_GAP)
-        for mark in view.marks
-        if mark.kind == "shown"
-    }
-    times = np.fromiter(map(passed_over.get, catalog.ids[rows].tolist(), repeat(0)), int)
+    shown = map(view.showings.get, catalog.ids[rows].tolist())
+    times = np.array(
+        [mark.times - (now - mark.marked_at < SITTING_GAP) if mark else 0 for mark in shown]
+    )
     return (
         recency(catalog.published[rows]) * _FADE**times * _NEW_ARRIVAL_BOOST ** are_new(view, rows)
     )
@@ -67,7 +64,7 @@ def recency(published: np.ndarray) -> np.ndarray:
 def note_shown(view: Viewpoint, post_ids: Iterable[int]) -> None:
     """Count a showing at most once in a sitting."""
     now = time.time()
-    shown = {mark.post_id: mark for mark in view.marks if mark.kind == "shown"}
+    shown = view.showings
     times = {
         key: shown[key].times + 1 if key in shown else 1
         for key in post_ids

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 import sqlalchemy as sa
-from scipy import sparse
 
 from echochamber.lens.corpus import Corpus
 from echochamber.ranking.distance import HISTORY_LENGTH, centroid
@@ -26,6 +25,8 @@ from echochamber.store.posts import Post
 from echochamber.store.visits import Visit
 
 RECENT_VISITS = 2000
+_SUBJECTS_KEPT = 8000
+_SHOWINGS_KEPT = 1000
 _TITLES_TRIED = 5 * HISTORY_LENGTH
 
 
@@ -56,15 +57,17 @@ class Viewpoint:
         return visits.count(self.connection, self.reader.session_id)
 
     @cached_property
-    def marks(self) -> list[Mark]:
-        return marks.of_session(self.connection, self.reader.id) if self.reader.id else []
+    def showings(self) -> dict[int, Mark]:
+        """By post, the latest picks that they were shown."""
+        shown = marks.of_kind(self.connection, self.reader.id or 0, "shown", _SHOWINGS_KEPT)
+        return {mark.post_id: mark for mark in shown}
 
     @cached_property
     def some_source_has_a_side(self) -> bool:
         return sources.any_has_leaning(self.connection)
 
     def marked(self, kind: Kind) -> list[int]:
-        return [mark.post_id for mark in self.marks if mark.kind == kind]
+        return marks.post_ids(self.connection, self.reader.id or 0, kind)
 
     def latest_reads(self, count: int) -> Reads:
         """Oldest first. A post that was read again stands at its last visit."""
@@ -135,7 +138,7 @@ class Viewpoint:
         }
 
     def subjects_at(self, rows: np.ndarray) -> Subjects:
-        return self.catalog.lens.subjects(self._corpus_at(rows))
+        return self.subjects_of(Reads(self.catalog, rows))
 
     def keywords_at(self, rows: np.ndarray) -> list[list[str]]:
         return self.catalog.lens.keywords(
@@ -143,16 +146,20 @@ class Viewpoint:
         )
 
     def subjects_of(self, reads: Reads) -> Subjects:
-        is_stored = reads.rows >= 0
-        stored = self.subjects_at(reads.rows[is_stored])
-        if is_stored.all():
-            return stored
-        titles = self.catalog.lens.subjects(reads.titles)
-        both = Subjects(
-            sparse.vstack([stored.words, titles.words], "csr"),
-            np.vstack([stored.topics, titles.topics]),
-        )
-        return both[np.argsort(np.argsort(~is_stored, kind="stable"))]
+        """One visit to the next changes few of the posts involved, so the catalog keeps them."""
+        lens, kept = self.catalog.lens, self.catalog.subjects
+        found = {row: kept.get(row) for row in reads.rows.tolist() if row >= 0}
+        if missing := [row for row, subject in found.items() if subject is None]:
+            new = dict(
+                zip(missing, lens.subjects(self._corpus_at(np.array(missing))).split(), strict=True)
+            )
+            if len(kept) > _SUBJECTS_KEPT:
+                kept.clear()
+            kept |= new
+            found |= new
+        titles = iter(lens.subjects(reads.titles).split() if (reads.rows < 0).any() else ())
+        texts = [found.get(row) or next(titles) for row in reads.rows.tolist()]
+        return Subjects.join(texts, len(lens.words), lens.axes)
 
     @cached_property
     def history_subjects(self) -> Subjects:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, date, datetime
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_args
 
 import sqlalchemy as sa
 
@@ -144,12 +144,15 @@ def describe_visits(connection: sa.Connection, listed: Sequence[Visit]) -> list[
 def export(library: Library, reader: Reader) -> dict[str, Any]:
     """Everything that is stored about a reader."""
     with library.database.read() as connection:
-        marked = marks.of_session(connection, reader.id or 0)
-        found = posts.by_id(connection, [one.post_id for one in marked])
-    lists: dict[str, list] = {"saved": [], "dismissed": [], "shown": []}
-    for one in marked:
-        post = found[one.post_id]
-        lists[one.kind].append({"post_id": post.id, "title": post.heading, "url": post.url})
+        lists = {
+            kind: [
+                {"post_id": post.id, "title": post.heading, "url": post.url}
+                for post in posts.in_order(
+                    connection, marks.post_ids(connection, reader.id or 0, kind)
+                )
+            ]
+            for kind in get_args(marks.Kind)
+        }
     return {"preferences": asdict(reader.preferences), "visits": history(library, reader), **lists}
 
 

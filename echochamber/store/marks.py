@@ -14,21 +14,28 @@ Kind = Literal["saved", "dismissed", "shown"]
 
 class Mark(NamedTuple):
     post_id: int
-    kind: Kind
     times: int
     marked_at: float
 
 
-_OF_SESSION = (
+_OF_KIND = (
     sa.select(*(marks.c[name] for name in Mark._fields))
-    .where(marks.c.session_id == sa.bindparam("session"))
+    .where(marks.c.session_id == sa.bindparam("session"), marks.c.kind == sa.bindparam("kind"))
     .order_by(marks.c.marked_at.desc(), marks.c.post_id)
+    .limit(sa.bindparam("limit", type_=sa.Integer))
 )
 
 
-def of_session(connection: sa.Connection, session_id: int) -> list[Mark]:
+def of_kind(
+    connection: sa.Connection, session_id: int, kind: Kind, limit: int = 2**31 - 1
+) -> list[Mark]:
     """Newest first."""
-    return list(map(Mark._make, connection.execute(_OF_SESSION, {"session": session_id}).all()))
+    rows = connection.execute(_OF_KIND, {"session": session_id, "kind": kind, "limit": limit})
+    return list(map(Mark._make, rows.all()))
+
+
+def post_ids(connection: sa.Connection, session_id: int, kind: Kind) -> list[int]:
+    return [mark.post_id for mark in of_kind(connection, session_id, kind)]
 
 
 def put(connection: sa.Connection, session_id: int, kind: Kind, times: Mapping[int, int]) -> None:

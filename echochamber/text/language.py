@@ -5,6 +5,7 @@ import pycld2
 from echochamber.errors import InputError
 
 _SAMPLE_CHARACTERS = 300
+_FEWEST_PLAIN_WORDS = 6
 _CODES = {name.upper(): code for name, code in pycld2.LANGUAGES if not code.startswith("xx")}
 _NAMES = {code: name for name, code in _CODES.items()}
 
@@ -17,6 +18,11 @@ def detect_language(text: str) -> str | None:
         sample = "".join(character if character.isprintable() else " " for character in sample)
     reliable, _, guesses = pycld2.detect(sample, isPlainText=True)
     code = guesses[0][1].partition("-")[0]
+    # A wrong guess hides a post. CLD2 often takes English for Scots, and names for anything.
+    if code == "sco":
+        return "en"
+    if code != "en" and sample.isascii() and len(sample.split()) < _FEWEST_PLAIN_WORDS:
+        return None
     return code if reliable and code not in ("un", "xx") else None
 
 

@@ -13,7 +13,7 @@ _YEAR = 365 * 86_400
 
 
 def set_up(app: Flask) -> None:
-    app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3, COMPRESS_STREAMS=False)
+    app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=1, COMPRESS_STREAMS=False)
     Compress(app)
     app.add_url_rule(f"/static/plotly-{version('plotly')}.js", "plotly", _serve_plotly)
 

@@ -46,6 +46,7 @@ def test_bulk_counts_agree_with_tokenising_each_text(texts):
         ("The government plans a new law for the coming year.", "en"),
         ("Die Regierung plant\x00 ein neues Gesetz\ufffe für das kommende Jahr.", "de"),
         ("cats", None),
+        ("LinkedIn CringeBot 3000", None),
     ],
 )
 def test_language_of_a_text(text, language):
