@@ -91,7 +91,12 @@ class Api:
         address = f"/api/v1{path}?{urlencode(query, doseq=True)}"
         if isinstance(self.target, str):
             reply = urllib3.request(
-                method, self.target + address, json=body, headers=headers, retries=False
+                method,
+                self.target + address,
+                json=body,
+                headers=headers,
+                retries=False,
+                timeout=120,
             )
             code = reply.status
         else:

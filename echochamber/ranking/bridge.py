@@ -86,7 +86,7 @@ def rank_bridges(
 
     order = ranked(np.flatnonzero(on_topic), limit)
     order = np.append(order, ranked(np.flatnonzero(~on_topic), limit - len(order)))
-    scores = np.minimum.accumulate(merit[order] / (merit[order[0]] + 1e-9)).clip(max=1)
+    scores = np.minimum.accumulate(merit[order] / (merit[order[0]] or 1)).clip(max=1)
     nearest = likeness.argmax(axis=1)
     return [
         Bridge(

@@ -40,9 +40,9 @@ class PostFilter:
         """Clear the rows of `allowed` that do not pass."""
         since, until = self.period()
         if since is not None:
-            allowed &= catalog.dates >= since
+            allowed &= catalog.published >= since
         if until is not None:
-            allowed &= catalog.dates < until
+            allowed &= catalog.published < until
         if self.outlets:
             allowed &= catalog.from_outlets(self.outlets)
         if source_ids := self._source_ids(connection):

@@ -17,7 +17,7 @@ class Selection:
     outlets: Sequence[str] = ()
     since: float | None = None
     until: float | None = None
-    """Dates are of publication, else of arrival. `until` itself is left out."""
+    """Of publication, so an undated post never passes. `until` itself is left out."""
     languages: Sequence[str] = ()
     """Posts whose language is unknown always pass."""
     hide_nsfw: bool = False
@@ -38,9 +38,9 @@ class Selection:
         if self.hidden_outlets:
             query = query.where(outlet.not_in([*map(sa.func.lower, self.hidden_outlets)]))
         if self.since is not None:
-            query = query.where(posts.c.dated_at >= self.since)
+            query = query.where(posts.c.published_at >= self.since)
         if self.until is not None:
-            query = query.where(posts.c.dated_at < self.until)
+            query = query.where(posts.c.published_at < self.until)
         if self.languages:
             query = query.where(posts.c.language.in_(self.languages) | posts.c.language.is_(None))
         if self.hide_nsfw:

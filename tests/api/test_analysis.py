@@ -20,7 +20,7 @@ THREAD = [
     [
         ("stance", {"question": QUESTION, "text": FOR}, "pro", {"label", "model"}),
         ("same-side", {"a": FOR, "b": AGAINST}, "same", {"label", "model"}),
-        ("malleability", {"title": "CMV", "text": FOR}, "probability", {"cues"}),
+        ("malleability", {"title": None, "text": FOR}, "probability", {"cues"}),
         ("persuasion", {"title": "CMV", "text": FOR, "a": AGAINST, "b": FOR}, "a_wins", {"cues"}),
         (
             "request",

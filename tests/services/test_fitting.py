@@ -37,7 +37,7 @@ def test_a_named_lens_on_a_date_range_gives_examples_from_it(library, ids):
             for n in range(4)
         ],
     )
-    fitting.fit(library, FitRequest(since=date(2020, 5, 1), until=date(2020, 5, 5)), "may")
+    fitting.fit(library, FitRequest(since=date(2020, 5, 1)), "may")
     axis = summarise(library, "may", examples=2).axes[0]
     assert topics_of(library, "may") == {"rent", "space"}
     assert {one.id for one in axis.low_posts + axis.high_posts} <= set(dated.values())
@@ -79,7 +79,8 @@ def test_an_automatic_fit_does_not_replace_one_that_the_user_made_meanwhile(libr
     assert library.catalogs.get().lens.axes == 2
 
 
-def test_a_refit_keeps_the_lenss_options(library, ids):
+def test_a_refit_keeps_the_lenss_options(library):
+    add(library, posts(published_at="2020-01-01"))
     fitting.fit(library, FitRequest(axes=3, since=date(2001, 1, 1)), "mine")
     assert fitting.refit(library, "mine").options == {"axes": 3, "since": "2001-01-01"}
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from marshmallow import Schema, fields, post_load, validate
+from marshmallow import Schema, fields, post_load, pre_load, validate
 
 from echochamber.api.schemas.common import about, choice, many, moment
 from echochamber.services.filters import timestamp
@@ -21,23 +21,32 @@ def _question(**options: Any) -> fields.String:
     return text(LONGEST_QUESTION, **options)
 
 
-class StanceRequest(Schema):
+class _Request(Schema):
+    @pre_load
+    def without_nulls(self, data: Any, **_: Any) -> Any:
+        """A null means the same as a field that was left out."""
+        if not isinstance(data, dict):
+            return data
+        return {name: value for name, value in data.items() if value is not None}
+
+
+class StanceRequest(_Request):
     question = _question(required=True)
     text = text(required=True)
 
 
-class SameSideRequest(Schema):
+class SameSideRequest(_Request):
     a = text(required=True)
     b = text(required=True)
     question = _question(allow_none=True)
 
 
-class MalleabilityRequest(Schema):
+class MalleabilityRequest(_Request):
     title = text(load_default="")
     text = text(required=True)
 
 
-class PersuasionRequest(Schema):
+class PersuasionRequest(_Request):
     a = text(required=True)
     b = text(required=True)
     title = text(load_default="")
@@ -57,7 +66,7 @@ class RequestRequest(MalleabilityRequest):
         return data
 
 
-class ThreadRequest(Schema):
+class ThreadRequest(_Request):
     question = _question(allow_none=True)
     comments = many(fields.Dict(), MOST_COMMENTS, required=True, **about("In the import format."))
 
