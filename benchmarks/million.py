@@ -1,6 +1,9 @@
 """Both rankings on a million posts, beside faiss and pyversity on the same vectors."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import faiss
@@ -15,7 +18,7 @@ from echochamber.ranking.farthest import farthest
 from echochamber.services.library import Library
 
 POSTS = 1_000_000
-READERS = 41
+READERS, ROUNDS = 96, 12
 
 
 def run(data: Path, work: Path) -> None:
@@ -45,17 +48,29 @@ def run(data: Path, work: Path) -> None:
             )
             diversify(positions[rows.ravel()], scores.ravel(), 10, "dpp")
 
-        def request(strategy: str) -> np.ndarray:
-            return milliseconds(
-                lambda t: client.call("GET", f"/scores?strategy={strategy}", token=t), tokens
+        def request(strategy: str) -> Callable[[int], object]:
+            return lambda reader: client.call(
+                "GET", f"/scores?strategy={strategy}", token=tokens[reader]
             )
 
-        def best_of_thread_counts(work: object, inputs: list) -> float:
-            medians = []
-            for threads in (1, 2):
+        work_by_name: dict[object, Callable[[int], object]] = {
+            "ranking": lambda reader: farthest(catalog.points, centres[reader], allowed, 10),
+            "distance": request("distance"),
+            "bridge": request("bridge"),
+        }
+        peers: dict[str, Callable[[int], object]] = {
+            "flat": lambda reader: faiss_farthest(centres[reader]),
+            "each": lambda reader: faiss_bridge(list(positions[histories[reader], None])),
+            "batched": lambda reader: faiss_bridge([positions[histories[reader]]]),
+        }
+        times: defaultdict[object, list[float]] = defaultdict(list)
+        # Taking turns in small groups, so that the machine's moods fall on all alike.
+        for group in np.array_split(range(READERS), ROUNDS):
+            for name, one in work_by_name.items():
+                times[name].extend(milliseconds(one, group))
+            for (name, one), threads in product(peers.items(), (1, 2)):
                 faiss.omp_set_num_threads(threads)
-                medians.append(np.median(milliseconds(work, inputs)))
-            return min(medians)
+                times[name, threads].extend(milliseconds(one, group))
 
         # By distance, since posts with the same words tie.
         gap = max(
@@ -65,26 +80,16 @@ def run(data: Path, work: Path) -> None:
             ).max()
             for c in centres
         )
-        flat = best_of_thread_counts(faiss_farthest, centres)
-        each = best_of_thread_counts(faiss_bridge, [list(positions[h, None]) for h in histories])
-        batched = best_of_thread_counts(faiss_bridge, [[positions[h]] for h in histories])
-        ranking, bridge = (
-            milliseconds(lambda c: farthest(catalog.points, c, allowed, 10), centres),
-            request("bridge"),
-        )
-        rows = [
-            ("`distance`, the ranking call", ranking, flat),
-            ("`distance`, the HTTP request", request("distance"), flat),
-            ("`bridge` over HTTP; a search for each read", bridge, each),
-            ("`bridge` over HTTP; one batched search", bridge, batched),
-        ]
-        print_table(
-            ("Work", "Median ms", "Peer's ms", "Ratio"),
-            [
-                (name, f"{np.median(t):.1f}", f"{peer:.1f}", f"{np.median(t) / peer:.2f}")
-                for name, t, peer in rows
-            ],
-        )
+        rows = []
+        for label, ours, theirs in (
+            ("`distance`, the ranking call", "ranking", "flat"),
+            ("`distance`, the HTTP request", "distance", "flat"),
+            ("`bridge` over HTTP, against a search for each read", "bridge", "each"),
+            ("`bridge` over HTTP, against one batched search", "bridge", "batched"),
+        ):
+            median, peer = np.median(times[ours]), min(np.median(times[theirs, n]) for n in (1, 2))
+            rows.append((label, f"{median:.1f}", f"{peer:.1f}", f"{median / peer:.2f}"))
+        print_table(("Work", "Median ms", "Peer's ms", "Ratio"), rows)
         for path in ("/map?x=trump:1", "/posts?q=tax", "/profile", "/posts/1/panels"):
             client.call("GET", path, token=tokens[0])
         used = memory(client.pid)

@@ -9,6 +9,7 @@ from echochamber.ranking.distance import distances
 from echochamber.ranking.variety import near_the_top, top
 
 _STEPS = 127
+DOT_SCALE = _STEPS**2
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Points:
         direction = -centre / largest
         error = self.coarse_error * np.linalg.norm(direction)
         error += (1 + self.coarse_error) * coarsen(direction[None])[1] + 1e-5 / largest
-        return coarse_dots(self.coarse, direction), float(error)
+        return coarse_dots(self.coarse, direction), DOT_SCALE * float(error)
 
 
 def coarsen(vectors: np.ndarray) -> tuple[np.ndarray, float]:
@@ -47,11 +48,10 @@ def coarsen(vectors: np.ndarray) -> tuple[np.ndarray, float]:
 
 
 def coarse_dots(coarse: np.ndarray, vector: np.ndarray) -> np.ndarray:
-    """Roughly each row's dot product with a `vector` whose coordinates are from -1 to 1."""
+    """About DOT_SCALE times each row's dot product with a `vector` of values from -1 to 1."""
     dots = np.empty((1, len(coarse)), np.float32)
     if len(coarse):
         simsimd.cdist(coarsen(vector[None])[0], coarse, metric="dot", out=dots)
-    dots *= np.float32(_STEPS**-2)
     return dots[0]
 
 

@@ -56,7 +56,8 @@ def near_the_top(
     step = max(1, int(math.sqrt(len(values) / count) / 4))
     sample = values[::step][allowed[::step]]
     floor = np.partition(sample, -count)[-count] if len(sample) >= count else -np.inf
-    rows = np.flatnonzero((values >= floor - slack) & allowed)
+    rows = np.flatnonzero(values >= floor - slack)
+    rows = rows[allowed[rows]]
     if len(rows) <= count:
         return rows
     return rows[values[rows] >= np.partition(values[rows], -count)[-count] - slack]

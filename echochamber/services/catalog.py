@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -41,6 +41,15 @@ def columns(axes: int) -> dict[str, np.dtype]:
         "comments": "i4",
     } | dict.fromkeys(("live", "nsfw", "discussion", "has_body"), "?")
     return {name: np.dtype(kind) for name, kind in kinds.items()}
+
+
+class Cluster(NamedTuple):
+    """One topic's rows side by side. Gathering them costs five times as much as scanning them."""
+
+    rows: np.ndarray
+    coarse: np.ndarray
+    lengths: np.ndarray
+    topic_scales: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +89,7 @@ class Catalog:
 
     subjects: dict[int, Subject] = field(default_factory=dict)
     """Of the rows that were lately asked for."""
+    _clusters: dict[int, Cluster] = field(default_factory=dict)
     _remembered: dict[Hashable, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -151,10 +161,14 @@ class Catalog:
         # The lens sees little of any post in another language, which only those who ask will get.
         return enough | ~native
 
-    @cached_property
-    def rows_by_topic(self) -> list[np.ndarray]:
-        sizes = np.bincount(self.topics, minlength=len(self.lens.topic_labels))
-        return np.split(np.argsort(self.topics, kind="stable"), np.cumsum(sizes)[:-1])
+    def cluster(self, topic: int) -> Cluster:
+        if topic not in self._clusters:
+            rows = np.flatnonzero(self.topics == topic)
+            gathered = (
+                one.take(rows, axis=0) for one in (self.coarse, self.lengths, self.topic_scales)
+            )
+            self._clusters[topic] = Cluster(rows, *gathered)
+        return self._clusters[topic]
 
     @cached_property
     def dates(self) -> np.ndarray:

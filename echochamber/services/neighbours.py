@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from echochamber.ranking.farthest import coarse_dots
+from echochamber.ranking.farthest import DOT_SCALE, coarse_dots
 from echochamber.ranking.variety import top
-from echochamber.services.catalog import Catalog
+from echochamber.services.catalog import Catalog, Cluster
 
 SCANNED_WHOLE = 150_000
 _POSTS_A_TOPIC = 30_000
@@ -27,10 +27,16 @@ def nearest(
             yield rows, cosines[rows]
         return
     for topic, shift, count in zip(topics, to_mean, counts, strict=True):
-        rows = _in_closest_clusters(catalog, topic, allowed)
-        dots = coarse_dots(catalog.coarse.take(rows, axis=0), topic)
-        cosines = (dots * catalog.lengths.take(rows) + shift) * catalog.topic_scales.take(rows)
-        best = top(cosines, count)
+        clusters, usable = _closest_clusters(catalog, topic, allowed)
+        rows = np.concatenate([one.rows for one in clusters])
+        cosines = np.concatenate(
+            [
+                (coarse_dots(one.coarse, topic) / DOT_SCALE * one.lengths + shift)
+                * one.topic_scales
+                for one in clusters
+            ]
+        )
+        best = top(cosines, count, usable)
         yield rows[best], cosines[best]
 
 
@@ -40,11 +46,14 @@ def nearest_to_post(catalog: Catalog, row: int, allowed: np.ndarray, count: int)
     return next(nearest(catalog, catalog.topic_vectors(np.array([row])), allowed, [count]))[0]
 
 
-def _in_closest_clusters(catalog: Catalog, topic: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    found: list[np.ndarray] = []
-    for cluster in np.argsort(-catalog.lens.topic_centres @ topic):
-        rows = catalog.rows_by_topic[cluster]
-        found.append(rows[allowed.take(rows)])
-        if sum(map(len, found)) >= _POSTS_A_TOPIC:
+def _closest_clusters(
+    catalog: Catalog, topic: np.ndarray, allowed: np.ndarray
+) -> tuple[list[Cluster], np.ndarray]:
+    """Enough of them, and which of their rows, end to end, are allowed."""
+    clusters, usable = [], []
+    for number in np.argsort(-catalog.lens.topic_centres @ topic).tolist():
+        clusters.append(catalog.cluster(number))
+        usable.append(allowed.take(clusters[-1].rows))
+        if sum(map(np.count_nonzero, usable)) >= _POSTS_A_TOPIC:
             break
-    return np.concatenate(found)
+    return clusters, np.concatenate(usable)
