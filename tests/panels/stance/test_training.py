@@ -59,7 +59,7 @@ def test_perspectrums_two_files_are_joined(tmp_path):
         ('{"question": ', "line 1: not JSON"),
         ("name,age\nzoo,3\n", "line 2: `question` is missing"),
         ('[{"text": "a", "perspectives": [{"pids": [1], "stance_label_3": "x"}]}]', "pool file"),
-        (gzip.compress(b"01\ta\tb\n" * 99)[:20], "data cannot be read"),
+        (gzip.compress(b"01\ta\tb\n" * 99, mtime=0)[:20], "data cannot be read"),
         ("01\tKeep zoos?\tYes\n10\tKeep zoos?\tNo\n", "at least 3 questions"),
     ],
 )
