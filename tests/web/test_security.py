@@ -157,3 +157,9 @@ def test_a_form_never_returns_to_another_site(sample, browser, target):
         browser.client.post("/posts/1/saved", data={"csrf_token": token, "next": target}).location
         == "/"
     )
+
+
+@pytest.mark.parametrize(("proxies", "believed"), [(0, False), (1, True)])
+def test_forwarded_headers_are_believed_only_behind_a_proxy(make_app, proxies, believed):
+    reply = make_app(PROXIES=proxies).test_client().get("/", headers={"X-Forwarded-Proto": "https"})
+    assert ("Secure" in reply.headers["Set-Cookie"]) == believed
