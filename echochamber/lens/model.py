@@ -15,7 +15,7 @@ from echochamber.ranking.subjects import Subjects
 from echochamber.ranking.variety import top
 from echochamber.text.counts import WordCounts
 from echochamber.text.phrasing import name_words
-from echochamber.text.weights import divide_rows, term_weights, tfidf, unit_sparse_rows
+from echochamber.text.weights import divide_rows, term_weights, tfidf, unit_rows, unit_sparse_rows
 
 Weighting = Literal["tfidf", "frequency"]
 
@@ -149,7 +149,3 @@ def weigh_counts(
     if weighting == "frequency":
         return divide_rows(counts, corpus.counts.matrix.sum(axis=1))
     return tfidf(counts, word_weights)
-
-
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)

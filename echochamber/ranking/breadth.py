@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from echochamber.ranking.sides import Sides
+from echochamber.text.weights import unit_rows
 
 _NAMED_OUTLETS = 8
 
@@ -72,7 +73,7 @@ def diversity(positions: np.ndarray) -> float:
     count = len(positions)
     if count < 2:
         return 0.0
-    directions = positions / np.linalg.norm(positions, axis=1, keepdims=True).clip(min=1e-12)
+    directions = unit_rows(positions)
     total = directions.sum(axis=0, dtype=float)
     pairs = total @ total - np.square(directions).sum(dtype=float)
     return max(0.0, float(1 - pairs / (count * (count - 1))))

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from echochamber.text.weights import unit_rows
+
 OUTLET_SHARE = 0.4
 NO_OUTLET = -1
 
@@ -73,5 +75,5 @@ def in_turn(groups: np.ndarray) -> np.ndarray:
 
 def varied(positions: np.ndarray, merit: np.ndarray, outlets: np.ndarray, limit: int) -> np.ndarray:
     """`fill`, with likeness measured as the cosine between positions."""
-    directions = positions / np.linalg.norm(positions, axis=1, keepdims=True).clip(min=1e-12)
+    directions = unit_rows(positions)
     return fill(merit, lambda row: directions @ directions[row], outlets, limit, variety=0.7)

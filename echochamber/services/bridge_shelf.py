@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from echochamber.lens.model import unit_rows
 from echochamber.ranking.bridge import Posts, rank_bridges
 from echochamber.ranking.interests import find_interests
 from echochamber.ranking.reasons import bridge_reason
@@ -17,6 +16,7 @@ from echochamber.services.sides import described_at, sides_at, sides_of, wing_na
 from echochamber.services.viewpoint import Viewpoint
 from echochamber.store import posts
 from echochamber.store.posts import Post
+from echochamber.text.weights import unit_rows
 
 _SHORTLIST = 200
 _LOOK_FURTHER = 4

@@ -1,6 +1,5 @@
 """Every post under one lens, as arrays with a row per post in order of id."""
 
-import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +14,7 @@ from echochamber.ranking.sides import OutletPool
 from echochamber.ranking.subjects import Subject
 from echochamber.ranking.variety import NO_OUTLET
 from echochamber.store.lenses import StoredLens
+from echochamber.store.posts import latest_believable_date
 
 T = TypeVar("T")
 
@@ -173,7 +173,7 @@ class Catalog:
     @cached_property
     def dates(self) -> np.ndarray:
         """Of publication where that is known and not in the future, else of arrival."""
-        return np.where(self.published <= time.time() + 86_400, self.published, self.added)
+        return np.where(self.published <= latest_believable_date(), self.published, self.added)
 
     @cached_property
     def last_arrival(self) -> float:

@@ -71,7 +71,7 @@ class CatalogCache:
             else:
                 lens = lens_from_bytes(lenses.data(connection, edition.version))
         folder = self._folder_of(stored, edition.weights)
-        is_new = known is None or known.edition[:-1] != edition[:-1]
+        is_new = known is None or not known.edition.places_like(edition)
         with self._lock:
             if (ready := self._current(edition)) is not None:
                 return ready
@@ -112,7 +112,7 @@ class CatalogCache:
     def _current(self, edition: Edition) -> Catalog | None:
         known = self._open.get(edition.name)
         is_current = (
-            known and known.edition[:-1] == edition[:-1] and known.edition.change >= edition.change
+            known and known.edition.places_like(edition) and known.edition.change >= edition.change
         )
         return known.catalog if known and is_current else None
 
@@ -208,7 +208,10 @@ def _open_files(connection: sa.Connection, folder: Path, lens: Lens, verify: boo
         files = ColumnFiles(folder, columns(lens.axes))
         if not changes.happened(connection, files.notes.get("change", 0)):
             raise DamagedCacheError("it is newer than the database")
-        files.verify() if verify else files.arrays()
+        if verify:
+            files.verify()
+        else:
+            files.arrays()
     except DamagedCacheError as error:
         log.warning("The positions cache is being rebuilt, because %s.", error)
         shutil.rmtree(folder)

@@ -38,7 +38,7 @@ class Yardstick:
         history = self.view.history
         if not self.view.has_custom_axis:
             return centroid(history.positions)
-        return centroid(np.column_stack([axis.of(history) for axis in self.view.axes_on_show]))
+        return centroid(self.view.on_axes(history))
 
     def measure(self, rows: np.ndarray) -> np.ndarray:
         return distances(self.points.positions[rows], self.centre)

@@ -162,7 +162,7 @@ def delete_lens(library: Library, name: str) -> None:
     with library.database.write() as connection:
         if not lenses.delete(connection, name):
             raise NotFoundError(f"There is no lens “{name}”.")
-        state.delete_blob(connection, f"layout/{name}")
+        state.delete_blob(connection, lenses.layout_blob(name))
     library.catalogs.discard(name)
 
 

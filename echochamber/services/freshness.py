@@ -51,7 +51,7 @@ def appeal(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
 
 def recency(published: np.ndarray) -> np.ndarray:
     """1 for the newest of these posts and a little less with age. An undated post is average."""
-    dated = published <= time.time() + 86_400
+    dated = published <= posts.latest_believable_date()
     if not dated.any():
         return np.ones(len(published))
     age = (published[dated].max() - published[dated]) / _AGE_SCALE

@@ -30,10 +30,8 @@ def import_file(
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    intake, is_large = (
-        Intake(library, file_spec(path), path.name),
-        path.stat().st_size > _WORTH_A_PROCESS,
-    )
+    intake = Intake(library, file_spec(path), path.name)
+    is_large = path.stat().st_size > _WORTH_A_PROCESS
     with file:
         tally = _import(library, intake, file, columns, progress, is_large)
     if tally.new > _INDEXED_AHEAD:

@@ -48,19 +48,20 @@ def take_upload(library: Library, name: str, data: bytes) -> tuple[list[StoredSo
 
 
 def request_refit(library: Library, lens: str, *, only_if_outgrown: bool = False) -> None:
-    fitting.check_name(lens)
-    arguments = {"lens": lens, "only_if_outgrown": only_if_outgrown}
-    with library.database.write() as connection:
-        jobs.enqueue(connection, "fit", f"Fitting the lens “{lens}”", lens, arguments)
+    _request_fit(library, lens, only_if_outgrown=only_if_outgrown)
 
 
 def request_language_lens(library: Library, languages: Sequence[str]) -> None:
     codes = sorted(map(language_code, languages))
-    name = "+".join(codes)
-    fitting.check_name(name)
+    _request_fit(library, "+".join(codes), only_if_outgrown=False, languages=codes)
+
+
+def _request_fit(library: Library, lens: str, **options: object) -> None:
+    fitting.check_name(lens)
     with library.database.write() as connection:
-        arguments = {"lens": name, "only_if_outgrown": False, "languages": codes}
-        jobs.enqueue(connection, "fit", f"Fitting the lens “{name}”", name, arguments)
+        jobs.enqueue(
+            connection, "fit", f"Fitting the lens “{lens}”", lens, {"lens": lens} | options
+        )
 
 
 def why_no_lens(library: Library) -> str | None:

@@ -58,7 +58,7 @@ def draw_map(
     def locate(reads: Reads) -> np.ndarray:
         if layout:
             return layout.place(reads.positions)
-        return np.column_stack([axis.of(reads) for axis in view.axes_on_show])
+        return view.on_axes(reads)
 
     def make_dots(rows: np.ndarray) -> _Dots:
         ids = catalog.ids[rows].tolist()

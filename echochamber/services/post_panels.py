@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from echochamber.panels.camps import Camps, find_camps
-from echochamber.panels.persuasion import Malleability, strongest_reply
+from echochamber.panels.persuasion import Malleability, comparison_note, strongest_reply
 from echochamber.panels.requests import RequestOutlook, is_request
 from echochamber.panels.stance import Stance, StanceModel, judge_many, judge_stance, question_for
 from echochamber.panels.stance.sides import both_or_neither
@@ -70,7 +70,7 @@ def panels_for(
         argument,
         analysis.malleability(library, content.text, post.title) if content.text else None,
         None if best is None else counters[best],
-        analysis.compare_replies(library, "", "").accuracy_note,
+        comparison_note(weights),
         request,
     )
 

@@ -10,6 +10,7 @@ from echochamber.services.catalog import Catalog
 from echochamber.services.library import Library
 from echochamber.services.viewpoint import Viewpoint
 from echochamber.store import jobs, state
+from echochamber.store.lenses import layout_blob
 
 SAMPLE = 2000
 _REDO_AFTER_GROWTH = 1.5
@@ -32,12 +33,12 @@ class Layout:
 def find_layout(view: Viewpoint) -> Layout | None:
     """None until a background job, which this asks for, has made it."""
     catalog, name = view.catalog, view.catalog.stored.name
-    version = state.blob_version(view.connection, _blob(name))
+    version = state.blob_version(view.connection, layout_blob(name))
     layout = None
     if version:
         bundle = catalog.remember(
             ("layout", version),
-            lambda: Bundle.from_bytes(state.blob(view.connection, _blob(name)) or b""),
+            lambda: Bundle.from_bytes(state.blob(view.connection, layout_blob(name)) or b""),
         )
         if bundle.facts["lens"] == catalog.stored.version:
             layout = Layout(**bundle.arrays)
@@ -55,7 +56,7 @@ def make_layout(library: Library, lens: str) -> None:
     layout = lay_out(catalog)
     facts = {"lens": catalog.stored.version, "posts": len(catalog)}
     with library.database.write() as connection:
-        state.set_blob(connection, _blob(lens), Bundle(vars(layout), facts).to_bytes())
+        state.set_blob(connection, layout_blob(lens), Bundle(vars(layout), facts).to_bytes())
 
 
 def lay_out(catalog: Catalog) -> Layout:
@@ -71,7 +72,3 @@ def lay_out(catalog: Catalog) -> Layout:
     # Its threads spin while they wait, which starves the server of its cores.
     with threadpool_limits(1):
         return Layout(positions, model.fit_transform(positions))
-
-
-def _blob(lens: str) -> str:
-    return f"layout/{lens}"

@@ -125,6 +125,9 @@ class Viewpoint:
     def axes_on_show(self) -> tuple[Axis, Axis]:
         return self.axis(self.preferences.x_axis), self.axis(self.preferences.y_axis)
 
+    def on_axes(self, reads: Reads) -> np.ndarray:
+        return np.column_stack([axis.of(reads) for axis in self.axes_on_show])
+
     @property
     def has_custom_axis(self) -> bool:
         return not all(map(is_axis_number, (self.preferences.x_axis, self.preferences.y_axis)))

@@ -34,6 +34,10 @@ class Edition(NamedTuple):
     weights: str | None
     change: int
 
+    def places_like(self, other: "Edition") -> bool:
+        """The same lens and weights, whatever posts have changed between the two."""
+        return self._replace(change=other.change) == other
+
 
 _DEFAULT_FIRST = (lenses.c.name != DEFAULT_LENS, lenses.c.name)
 _EVERY = sa.select(*(lenses.c[field.name] for field in fields(StoredLens))).order_by(
@@ -68,6 +72,10 @@ def data(connection: sa.Connection, version: str) -> bytes:
 
 def save(connection: sa.Connection, lens: StoredLens, archive: bytes) -> None:
     upsert(connection, lenses, [asdict(lens) | {"data": archive}])
+
+
+def layout_blob(name: str) -> str:
+    return f"layout/{name}"
 
 
 def delete(connection: sa.Connection, name: str) -> bool:

@@ -1,6 +1,5 @@
 """Writing and deleting posts. Callers hold `changes.lock_library`."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
@@ -9,7 +8,7 @@ import sqlalchemy as sa
 from echochamber.sources.records import LooseComment, PostRecord
 from echochamber.store import changes
 from echochamber.store.database import rows_where_in, upsert, where_in
-from echochamber.store.posts import heading
+from echochamber.store.posts import heading, latest_believable_date
 from echochamber.store.sources import IS_PULLED
 from echochamber.store.tables import (
     loose_comments,
@@ -198,8 +197,7 @@ def release_comments(connection: sa.Connection, ids: Sequence[int]) -> None:
 def _post_row(known: KnownPost, draft: Draft, change: int) -> dict[str, object]:
     record = draft.record
     published_at = record.published_at.timestamp() if record.published_at else None
-    # A date in the future would keep a post the newest for years.
-    believable = published_at is not None and published_at <= time.time() + 86_400
+    believable = published_at is not None and published_at <= latest_believable_date()
     return {name: getattr(record, name) for name in _COPIED} | {
         "id": known.id,
         "source_id": known.source_id,

@@ -1,5 +1,6 @@
 """Reading posts."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
@@ -52,6 +53,11 @@ class Content:
 
 
 _POSTS = sa.select(*(posts.c[field.name] for field in fields(Post)))
+
+
+def latest_believable_date() -> float:
+    """A date further ahead than time zones explain would keep a post the newest for years."""
+    return time.time() + 86_400
 
 
 def heading(title: str, opening: str) -> str:

@@ -13,6 +13,10 @@ def tfidf(counts: sparse.csr_array, word_weights: np.ndarray) -> sparse.csr_arra
     return unit_sparse_rows(_with_values(counts, term_weights(counts, word_weights)))
 
 
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+
+
 def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return divide_rows(matrix, np.sqrt(_with_values(matrix, matrix.data**2).sum(axis=1)))
 

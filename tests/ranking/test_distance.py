@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echochamber.lens.model import unit_rows
 from echochamber.ranking.distance import centroid, distances
 from echochamber.ranking.farthest import Points, coarsen, farthest
+from echochamber.text.weights import unit_rows
 
 SEEDS = st.integers(0, 2**32)
 

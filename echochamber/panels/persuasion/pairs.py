@@ -83,15 +83,20 @@ class ReplyModel:
         return cls(scale, arrays["weights"], terms, arrays["term_weights"])
 
 
+def comparison_note(bundle: Bundle | None = None) -> str:
+    accuracy = stored_figure(bundle or shipped("persuasion"), ACCURACY)
+    return (
+        "Shown a reply that changed someone's view and a similar one that did not, this picks the "
+        f"right one {as_percentage(accuracy)}. A coin gets 50%. It judges "
+        "form and wording, not whether an argument is true."
+    )
+
+
 def compare_replies(
     title: str, text: str, a: str, b: str, bundle: Bundle | None = None
 ) -> Comparison:
     bundle = bundle or shipped("persuasion")
-    note = (
-        "Shown a reply that changed someone's view and a similar one that did not, this picks the "
-        f"right one {as_percentage(stored_figure(bundle, ACCURACY))}. A coin gets 50%. It judges "
-        "form and wording, not whether an argument is true."
-    )
+    note = comparison_note(bundle)
     replies = {"a": Reply.read(a), "b": Reply.read(b)}
     if reason := _why_incomparable(replies):
         return Comparison(0.5, [], note, reason)
