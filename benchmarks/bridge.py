@@ -21,10 +21,10 @@ from benchmarks.harness import (
     write_records,
 )
 from echochamber.config import load_settings
-from echochamber.panels.leaning import training
 from echochamber.panels.measures import mean_figure
 from echochamber.ranking.breadth import diversity
 from echochamber.services.library import Library
+from echochamber.training.leaning import trainer
 
 READERS = 200
 SKIPPED_TOPICS = {"politics", "elections", "white_house"}
@@ -52,13 +52,13 @@ class Shelf:
 
 def run(data: Path, work: Path) -> None:
     path = data / "news/allsides.jsonl.xz"
-    records, articles = read_records(path), training.read_articles([path])
-    folds = training.outlet_folds(articles)
+    records, articles = read_records(path), trainer.read_articles([path])
+    folds = trainer.outlet_folds(articles)
     shelves: dict[str, defaultdict[str, list[Shelf]]] = {
         name: defaultdict(list) for name in SETTINGS
     }
-    for fold in range(training.FOLDS):
-        weights = training.fit(list(compress(articles, folds != fold)))
+    for fold in range(trainer.FOLDS):
+        weights = trainer.fit(list(compress(articles, folds != fold)))
         held_out = list(compress(records, folds == fold))
         teasers = [article.teaser for article in compress(articles, folds == fold)]
         versions = (
@@ -68,7 +68,7 @@ def run(data: Path, work: Path) -> None:
         )
         for setting, version in zip(SETTINGS, versions, strict=True):
             for method, shelf in _shelves(
-                work, version, weights, range(fold, READERS, training.FOLDS)
+                work, version, weights, range(fold, READERS, trainer.FOLDS)
             ):
                 shelves[setting][method].append(replace(shelf, fold=fold))
     for setting in SETTINGS:
@@ -196,7 +196,7 @@ def _report(setting: str, by_method: dict[str, list[Shelf]], library_size: int) 
                     f"{_rate([s for s in shelves if s.reader.side == side]):.2f}"
                     for side in OPPOSITE
                 ),
-                f"{_rate([s for s in shelves if s.fold == training.FOLDS - 1]):.2f}",
+                f"{_rate([s for s in shelves if s.fold == trainer.FOLDS - 1]):.2f}",
                 f"{_hits(shelves)[..., 0].mean():.2f}",
                 f"{np.mean([shelf.diversity for shelf in shelves]):.2f}",
                 f"{len(offered) / library_size:.1%}",

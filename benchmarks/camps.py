@@ -11,12 +11,12 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from echochamber.panels.camps import find_camps
-from echochamber.panels.camps.learning import learn
-from echochamber.panels.camps.predicates import read_predicates
 from echochamber.panels.stance import BundledStance, judge_stance, question_for, same_side
-from echochamber.panels.stance.arguments import read_arguments
 from echochamber.panels.tables import file_rows
 from echochamber.text.comments import Comment
+from echochamber.training.camps.predicates import read_predicates
+from echochamber.training.camps.rule_weights import learn
+from echochamber.training.stance.arguments import read_arguments
 
 MODEL = BundledStance()
 LONG_THREAD = 5_000

@@ -62,7 +62,7 @@ def _parse(given: Mapping[str, Any]) -> Settings:
         name = setting.name.upper()
         if given.get(name) not in (None, ""):
             try:
-                values[setting.name] = _READERS.get(setting.type, str)(given[name])
+                values[setting.name] = _PARSERS.get(setting.type, str)(given[name])
             except (ValueError, TypeError) as error:
                 raise InputError(f"The setting {name} {error}.") from error
     return Settings(**values)
@@ -86,7 +86,7 @@ def _names(value: Any) -> tuple[str, ...]:
     return tuple(str(name).strip().lower() for name in names)
 
 
-_READERS: dict[Any, Callable[[Any], Any]] = {
+_PARSERS: dict[Any, Callable[[Any], Any]] = {
     int: _count,
     bool: _switch,
     tuple[str, ...]: _names,

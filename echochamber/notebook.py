@@ -29,7 +29,7 @@ from echochamber.panels.stance import (
     same_side,
 )
 from echochamber.ranking.bridge import DEFAULT_CHALLENGE
-from echochamber.services.rerank import Item, Ranked, rerank
+from echochamber.services.shelves.rerank import Item, Ranked, rerank
 from echochamber.text.comments import Comment
 
 __all__ = [

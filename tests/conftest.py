@@ -12,9 +12,12 @@ from hypothesis import settings as hypothesis_settings
 from echochamber import cli
 from echochamber.app import create_app
 from echochamber.config import load_settings
-from echochamber.services import fitting, importing
+from echochamber.services.ingest import importing
+from echochamber.services.lenses import fitting
 from echochamber.services.library import Library
 from tests.helpers import ADMIN_TOKEN, Api, Browser
+
+pytest_plugins = ["tests.stance_fixtures"]
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

@@ -13,9 +13,10 @@ from urllib.parse import urlencode
 import lxml.html
 import urllib3
 
-from echochamber.services import importing, readers, visiting
-from echochamber.services.shelves import shelf
-from echochamber.services.viewpoint import viewpoint
+from echochamber.services.ingest import importing
+from echochamber.services.reader import preferences, sessions, visiting
+from echochamber.services.reader.viewpoint import viewpoint
+from echochamber.services.shelves.choosing import shelf
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -53,11 +54,11 @@ def add(library, records):
     return {result["external_id"]: result["id"] for result in results}
 
 
-def new_reader(library, *post_ids, **preferences):
-    reader = readers.by_token(library, readers.create_session(library))
+def new_reader(library, *post_ids, **chosen):
+    reader = sessions.by_token(library, sessions.create_session(library))
     for post_id in post_ids:
         visiting.visit(library, reader, post_id)
-    return readers.set_preferences(library, reader, **preferences)
+    return preferences.set_preferences(library, reader, **chosen)
 
 
 def picks(library, reader, strategy="distance", limit=10, **options):

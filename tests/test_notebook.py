@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 
 from echochamber.errors import InputError
 from echochamber.notebook import TextLens, rank
-from echochamber.services import fitting
+from echochamber.services.lenses import fitting
 from tests.helpers import add, posts
 
 RECORDS = posts()

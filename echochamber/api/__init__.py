@@ -10,6 +10,8 @@ from flask.json.provider import JSONProvider
 from flask_smorest import Api
 from werkzeug.exceptions import HTTPException
 
+from echochamber.http.errors import http_error
+
 PREFIX = "/api/v1"
 _RESOURCES = ("reader", "posts", "scores", "analysis", "lenses", "sources", "publishers")
 _DESCRIPTION = (
@@ -32,8 +34,6 @@ class _Json(JSONProvider):
 
 class _Api(Api):
     def handle_http_exception(self, error: HTTPException) -> Any:
-        from echochamber.web.errors import http_error
-
         return http_error(error)
 
 

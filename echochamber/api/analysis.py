@@ -6,12 +6,12 @@ from flask import Response, jsonify
 from marshmallow import Schema
 
 from echochamber.api.calls import Calls, callers_view
-from echochamber.api.schemas import analysis as schemas
-from echochamber.services import browsing
-from echochamber.services.analysis import PANELS
-from echochamber.services.post_panels import panels_for
-from echochamber.web import limits
-from echochamber.web.access import library
+from echochamber.http import limits
+from echochamber.http.access import library
+from echochamber.schemas import analysis as schemas
+from echochamber.services.analysis.post_panels import panels_for
+from echochamber.services.analysis.text_panels import PANELS
+from echochamber.services.reader import browsing
 
 calls = Calls("analysis", __name__, description="What a text argues, and how.")
 calls.before_request(limits.count_analysis)

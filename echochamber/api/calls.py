@@ -10,14 +10,14 @@ from flask import Request, request
 from flask_smorest import Blueprint
 from webargs.flaskparser import FlaskParser
 
-from echochamber.api.schemas.checking import checked
-from echochamber.api.schemas.common import ReaderChoice
 from echochamber.errors import InputError
-from echochamber.services import readers
-from echochamber.services.filters import PostFilter
-from echochamber.services.readers import Reader
-from echochamber.services.viewpoint import Viewpoint, viewpoint
-from echochamber.web.access import current_reader, library, require_admin
+from echochamber.http.access import current_reader, library, require_admin
+from echochamber.schemas.checking import checked
+from echochamber.schemas.common import ReaderChoice
+from echochamber.services.query.filters import PostFilter
+from echochamber.services.reader import sessions
+from echochamber.services.reader.model import Reader
+from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
 
 
 class _Parser(FlaskParser):
@@ -57,7 +57,7 @@ def caller(*, create: bool = False) -> Reader:
     if "reader" not in request.args:
         return current_reader()
     require_admin()
-    return readers.site_reader(
+    return sessions.site_reader(
         library(), checked(ReaderChoice(), request.args)["reader"], create=create
     )
 

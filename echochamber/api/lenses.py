@@ -3,10 +3,10 @@
 from typing import Any
 
 from echochamber.api.calls import Calls
-from echochamber.api.schemas import library as schemas
-from echochamber.services import fitting
-from echochamber.services.lens_summary import LensSummary, summarise
-from echochamber.web.access import library
+from echochamber.http.access import library
+from echochamber.schemas import library as schemas
+from echochamber.services.lenses import fitting
+from echochamber.services.lenses.summaries import LensSummary, summarise
 
 calls = Calls("lenses", __name__, description="Named sets of axes.")
 

@@ -6,12 +6,14 @@ from typing import Any
 from flask import Response, jsonify
 
 from echochamber.api.calls import Calls, caller, callers_view, post_filter
-from echochamber.api.schemas import posts as schemas
-from echochamber.api.schemas.common import PostSummary, Side
 from echochamber.errors import InputError
-from echochamber.services import browsing, fitting, importing, removal
-from echochamber.services.bridge_shelf import other_coverage
-from echochamber.web.access import library
+from echochamber.http.access import library
+from echochamber.schemas import posts as schemas
+from echochamber.schemas.common import PostSummary, Side
+from echochamber.services.ingest import importing, removal
+from echochamber.services.lenses import fitting
+from echochamber.services.reader import browsing
+from echochamber.services.stories.coverage import other_coverage
 
 calls = Calls("posts", __name__, description="The library's posts.")
 

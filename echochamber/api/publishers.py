@@ -4,12 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from echochamber.api.calls import Calls, callers_view, post_filter
-from echochamber.api.schemas import scores as schemas
-from echochamber.api.schemas.checking import checked
-from echochamber.api.schemas.common import Period
 from echochamber.errors import InputError
-from echochamber.services import audience, readers, visiting
-from echochamber.web.access import library
+from echochamber.http.access import library
+from echochamber.schemas import scores as schemas
+from echochamber.schemas.checking import checked
+from echochamber.schemas.common import Period
+from echochamber.services.reader import sessions, visiting
+from echochamber.services.report import audience
 
 calls = Calls("publishers", __name__, description="A site's own readers and lists.")
 
@@ -37,8 +38,8 @@ def record_visits(items: list[Any]) -> dict[str, Any]:
 @calls.response(204)
 def erase_reader(reader: str) -> None:
     """Erase one of your site's readers. Erasing an unknown one succeeds too."""
-    if (known := readers.site_reader(library(), reader, create=False)).id is not None:
-        readers.erase(library(), known)
+    if (known := sessions.site_reader(library(), reader, create=False)).id is not None:
+        sessions.erase(library(), known)
 
 
 @calls.post("/lists/score")

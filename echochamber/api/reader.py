@@ -6,13 +6,13 @@ from typing import Any
 from flask import Response, jsonify, url_for
 
 from echochamber.api.calls import Calls, caller
-from echochamber.api.schemas import reader as schemas
-from echochamber.api.schemas.posts import PostList
-from echochamber.services import browsing, readers, visiting
+from echochamber.http.access import library
+from echochamber.http.forms import uploaded
+from echochamber.http.limits import new_session_token
+from echochamber.schemas import reader as schemas
+from echochamber.schemas.posts import PostList
+from echochamber.services.reader import browsing, preferences, sessions, visiting
 from echochamber.store.marks import Kind
-from echochamber.web.access import library
-from echochamber.web.forms import uploaded
-from echochamber.web.limits import new_session_token
 
 calls = Calls("reader", __name__, description="One reader's session.")
 
@@ -99,7 +99,7 @@ def unmark(kind: Kind, post_id: int) -> None:
 @calls.get("/preferences")
 @calls.for_any_reader
 @calls.response(200, schemas.PreferenceChanges)
-def preferences() -> dict[str, Any]:
+def get_preferences() -> dict[str, Any]:
     """Get the reader's preferences."""
     return asdict(caller().preferences)
 
@@ -110,7 +110,9 @@ def preferences() -> dict[str, Any]:
 @calls.response(200, schemas.PreferenceChanges)
 def change_preferences(changes: dict[str, Any]) -> dict[str, Any]:
     """Change some preferences: lens, axes, challenge, mutes, languages, sides of outlets."""
-    return asdict(readers.set_preferences(library(), caller(create=True), **changes).preferences)
+    return asdict(
+        preferences.set_preferences(library(), caller(create=True), **changes).preferences
+    )
 
 
 @calls.post("/feed")
@@ -118,7 +120,7 @@ def change_preferences(changes: dict[str, Any]) -> dict[str, Any]:
 @calls.response(201, schemas.Feed)
 def make_feed() -> dict[str, str]:
     """Make a read-only Atom address for the shelves. Any earlier one stops working."""
-    token = readers.set_feed(library(), caller(create=True), enabled=True)
+    token = sessions.set_feed(library(), caller(create=True), enabled=True)
     return {"url": url_for("bubble.feed", token=token, _external=True)}
 
 
@@ -127,7 +129,7 @@ def make_feed() -> dict[str, str]:
 @calls.response(204)
 def revoke_feed() -> None:
     """Revoke the Atom address."""
-    readers.set_feed(library(), caller(create=True), enabled=False)
+    sessions.set_feed(library(), caller(create=True), enabled=False)
 
 
 @calls.get("/profile/export")
@@ -143,4 +145,4 @@ def export() -> Response:
 @calls.response(204)
 def erase() -> None:
     """Delete the session and everything in it."""
-    readers.erase(library(), caller(create=True))
+    sessions.erase(library(), caller(create=True))

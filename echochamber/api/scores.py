@@ -6,17 +6,18 @@ from typing import Any
 from flask import Response, jsonify
 
 from echochamber.api.calls import Calls, caller, callers_view, post_filter
-from echochamber.api.schemas import scores as schemas
-from echochamber.api.schemas.common import PostSummary, Side
-from echochamber.services import readers
-from echochamber.services.mapping import readers_map
-from echochamber.services.report import report
-from echochamber.services.rerank import Item, rerank
-from echochamber.services.shelves import shelf
-from echochamber.services.viewpoint import viewpoint
-from echochamber.services.word_cloud import word_cloud
-from echochamber.web import limits
-from echochamber.web.access import library
+from echochamber.http import limits
+from echochamber.http.access import library
+from echochamber.schemas import scores as schemas
+from echochamber.schemas.common import PostSummary, Side
+from echochamber.services.map.drawing import readers_map
+from echochamber.services.map.word_cloud import word_cloud
+from echochamber.services.reader import preferences
+from echochamber.services.reader.model import Reader
+from echochamber.services.reader.viewpoint import viewpoint
+from echochamber.services.report.bubble import report
+from echochamber.services.shelves.choosing import shelf
+from echochamber.services.shelves.rerank import Item, rerank
 
 calls = Calls("scores", __name__, description="What to read next, and where the reader stands.")
 
@@ -86,9 +87,9 @@ def profile() -> Response:
     return jsonify(figures | asdict(found.breadth) | {"blind_spots": spots})
 
 
-def _caller_with(query: dict[str, Any]) -> readers.Reader:
+def _caller_with(query: dict[str, Any]) -> Reader:
     overrides = {name: query[name] for name in _OVERRIDES if name in query}
-    return readers.trying(library(), caller(), **overrides)
+    return preferences.with_overrides(library(), caller(), **overrides)
 
 
 def _item(text: str, title: str | None = None, **others: Any) -> Item:

@@ -4,12 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from echochamber.api.calls import Calls
-from echochamber.api.schemas import library as schemas
-from echochamber.api.schemas.reader import Upload
-from echochamber.services import jobs, removal, subscriptions
+from echochamber.http.access import library
+from echochamber.http.forms import uploaded
+from echochamber.schemas import library as schemas
+from echochamber.schemas.reader import Upload
+from echochamber.services.ingest import removal, subscriptions
+from echochamber.services.jobs import kinds
 from echochamber.store.sources import StoredSource
-from echochamber.web.access import library
-from echochamber.web.forms import uploaded
 
 calls = Calls("library", __name__, description="Where posts come from.")
 
@@ -33,7 +34,7 @@ def list_sources() -> dict[str, Any]:
 def add_source(source: str, **options: Any) -> StoredSource:
     """Save a source, and pull it in the background."""
     saved = subscriptions.subscribe(library(), source, **options)
-    jobs.request_pull(library(), saved)
+    kinds.request_pull(library(), saved)
     return saved
 
 
@@ -60,7 +61,7 @@ def remove_source(source_id: int, posts: bool) -> None:
 @calls.response(202)
 def refresh_source(source_id: int) -> None:
     """Pull a saved source now, in the background."""
-    jobs.request_refresh(library(), source_id)
+    kinds.request_refresh(library(), source_id)
 
 
 @calls.post("/uploads")
@@ -70,7 +71,7 @@ def refresh_source(source_id: int) -> None:
 def upload(_files: object) -> dict[str, Any]:
     """Import a file of posts in the background, or save the feeds of an OPML file."""
     name, stream = uploaded()
-    saved, skipped = jobs.take_upload(library(), name, stream.read())
+    saved, skipped = kinds.take_upload(library(), name, stream.read())
     return {"saved": saved, "skipped": skipped}
 
 
@@ -79,4 +80,4 @@ def upload(_files: object) -> dict[str, Any]:
 @calls.response(200, schemas.Jobs)
 def list_jobs() -> dict[str, Any]:
     """List running, queued and recent jobs."""
-    return {"items": jobs.recent_jobs(library(), 100)}
+    return {"items": kinds.recent_jobs(library(), 100)}

@@ -6,10 +6,9 @@ Each imports what it needs when it runs, so that `--help` and light commands sta
 import click
 
 from echochamber.cli import lenses, panels, posts, server, sources
-from echochamber.cli.common import one_line_errors
-from echochamber.cli.server import announce
+from echochamber.cli.server import app_for_flask_command
 
-__all__ = ["COMMANDS", "announce", "main", "one_line_errors"]
+__all__ = ["COMMANDS", "app_for_flask_command", "main"]
 
 COMMANDS: list[click.Command] = [
     server.serve,

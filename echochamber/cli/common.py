@@ -22,11 +22,11 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @contextmanager
-def one_line_errors(*, enabled: bool = True) -> Iterator[None]:
+def one_line_errors() -> Iterator[None]:
     try:
         yield
     except (EchochamberError, OSError) as error:
-        if not enabled or isinstance(error, BrokenPipeError):
+        if isinstance(error, BrokenPipeError):
             raise
         raise click.ClickException(plain(in_our_name(str(error)))) from error
 

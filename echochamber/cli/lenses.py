@@ -66,7 +66,7 @@ def fit_axes(
     **options: Any,
 ) -> None:
     """Fit a lens, and place every post under it."""
-    from echochamber.services import fitting
+    from echochamber.services.lenses import fitting
 
     given = {option: value for option, value in options.items() if value}
     if load and given:
@@ -86,10 +86,11 @@ def fit_axes(
 def _request(
     library: Library, query: str | None = None, filter_file: Path | None = None, **options: Any
 ) -> Any:
-    from echochamber.services import browsing, fitting
+    from echochamber.services.lenses import fitting
+    from echochamber.services.reader import browsing
 
     if filter_file:
-        from echochamber.sources.tables import read_word_list
+        from echochamber.sources.files.lens_inputs import read_word_list
 
         options["filtered"] = read_word_list(filter_file)
     options |= {k: value.date() for k, value in options.items() if isinstance(value, datetime)}
@@ -132,8 +133,8 @@ def lenses() -> None:
 @with_library
 def list_lenses(library: Library, as_json: bool) -> None:
     """List the lenses, the default first."""
-    from echochamber.api.schemas.library import LensEntry
-    from echochamber.services.fitting import every_lens
+    from echochamber.schemas.library import LensEntry
+    from echochamber.services.lenses.fitting import every_lens
 
     rows = LensEntry(many=True).dump(every_lens(library).values())
     if as_json:
@@ -161,19 +162,19 @@ def show(library: Library, name: str | None, examples: int, as_json: bool) -> No
 @with_library
 def remove(library: Library, name: str) -> None:
     """Delete a lens."""
-    from echochamber.services.fitting import delete_lens
+    from echochamber.services.lenses.fitting import delete_lens
 
     delete_lens(library, name)
     say(f"Removed the lens “{name}”.")
 
 
 def _show(library: Library, name: str | None, examples: int, as_json: bool) -> None:
-    from echochamber.services.lens_summary import summarise
+    from echochamber.services.lenses.summaries import summarise
     from echochamber.text.phrasing import counted, shorten
 
     lens = summarise(library, name, examples)
     if as_json:
-        from echochamber.api.schemas.library import Lens
+        from echochamber.schemas.library import Lens
 
         print_json(Lens().dump(lens))
         return
@@ -203,7 +204,7 @@ def _show(library: Library, name: str | None, examples: int, as_json: bool) -> N
 @with_library
 def export(library: Library, what: str, file: Path, lens: str | None) -> None:
     """Write a table as CSV, TSV or JSON Lines, by FILE's ending."""
-    from echochamber.services.exporting import export_table
+    from echochamber.services.lenses.exporting import export_table
 
     say(f"Wrote {export_table(library, what, file, lens):,} rows to {file}.")
 
@@ -223,8 +224,8 @@ def export(library: Library, what: str, file: Path, lens: str | None) -> None:
 @with_library
 def standalone_map(library: Library, file: Path, **options: Any) -> None:
     """Write the map as one HTML page that needs no server or network."""
-    from echochamber.services.files import replacing
-    from echochamber.web.standalone import standalone_page
+    from echochamber.atomic_writes import replacing
+    from echochamber.services.map.standalone import standalone_page
 
     page = standalone_page(library, **options)
     with replacing(file) as draft:

@@ -45,24 +45,24 @@ def analyze(
     library: Library, panel: str, body: Any, post_id: int | None, as_json: bool, **typed: str | None
 ) -> None:
     """Run a panel on a text."""
-    from echochamber.api.schemas.analysis import REQUESTS
-    from echochamber.api.schemas.checking import checked
     from echochamber.cli.verdicts import verdict
-    from echochamber.services import analysis
+    from echochamber.schemas.analysis import REQUESTS
+    from echochamber.schemas.checking import checked
+    from echochamber.services.analysis import text_panels
 
     schema = REQUESTS[panel]()
-    given = analysis.inputs_of_post(library, post_id) if post_id is not None else {}
+    given = text_panels.inputs_of_post(library, post_id) if post_id is not None else {}
     if body or (panel == "thread" and not given):
         given |= _read_json(body or sys.stdin.buffer)
     given |= {name: value for name, value in typed.items() if value is not None}
     if "text" not in given and "text" in schema.fields and schema.fields["text"].required:
         given["text"] = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-    result = analysis.PANELS[panel](library, **checked(schema, given))
+    result = text_panels.PANELS[panel](library, **checked(schema, given))
     if as_json:
         print_json(result)
     else:
         say(verdict(result))
-        say(getattr(result, "accuracy_note", None) or analysis.stance_note(library))
+        say(getattr(result, "accuracy_note", None) or text_panels.stance_note(library))
 
 
 def _read_json(file: Any) -> dict[str, Any]:
@@ -107,16 +107,16 @@ def train(
     as_json: bool,
 ) -> None:
     """Train a model, and use it in place of the shipped one."""
+    from echochamber.atomic_writes import replacing
     from echochamber.panels.measures import stored_evaluation
-    from echochamber.services import training
-    from echochamber.services.files import replacing
+    from echochamber.training import trainers
 
-    name = training.weights_name(panel, neural=neural)
+    name = trainers.weights_name(panel, neural=neural)
     if reset:
         library.weights.reset(name)
         say(f"The shipped {name} weights are in use.")
         return
-    bundle = training.train(library, panel, _paths(data, more_data), neural=neural)
+    bundle = trainers.train(library, panel, _paths(data, more_data), neural=neural)
     if output:
         with replacing(output) as draft:
             draft.write_bytes(bundle.to_bytes())
@@ -136,9 +136,9 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Measure a model on labelled data that it is not trained on."""
-    from echochamber.services import training
+    from echochamber.training import trainers
 
-    _print(training.evaluate(library, panel, _paths(data, more_data), neural=neural), as_json)
+    _print(trainers.evaluate(library, panel, _paths(data, more_data), neural=neural), as_json)
 
 
 def _paths(data: tuple[Path, ...], more_data: tuple[Path, ...]) -> list[Path]:

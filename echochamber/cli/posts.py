@@ -19,7 +19,7 @@ from echochamber.cli.common import (
 from echochamber.errors import InputError
 
 if TYPE_CHECKING:
-    from echochamber.services.intake import Tally
+    from echochamber.services.ingest.intake import Tally
     from echochamber.services.library import Library
 
 _PROBLEMS_SHOWN = 20
@@ -30,7 +30,8 @@ _PROBLEMS_SHOWN = 20
 @with_library
 def demo(library: Library, as_json: bool) -> None:
     """Load the model-written sample and fit a lens, unless there are real posts."""
-    from echochamber.services import fitting, importing
+    from echochamber.services.ingest import importing
+    from echochamber.services.lenses import fitting
 
     tally = importing.load_sample(library)
     fitting.ensure_a_lens(library)
@@ -66,8 +67,8 @@ def import_files(
     library: Library, files: tuple[Path, ...], columns: dict[str, str], as_json: bool
 ) -> None:
     """Import posts from JSON, JSON Lines, CSV or TSV, plain or compressed."""
-    from echochamber.services.importing import import_file
-    from echochamber.services.intake import Tally
+    from echochamber.services.ingest.importing import import_file
+    from echochamber.services.ingest.intake import Tally
 
     def tallies() -> Iterator[Tally]:
         for file in files:
@@ -92,14 +93,14 @@ def pull(library: Library, source: str | None, points: int | None, as_json: bool
     A SOURCE is a feed's or site's address, hn:top, hn:search/WORDS, lemmy:HOST[/COMMUNITY], or
     imgur: followed by top/WINDOW, hot, user, random, tag/NAME, r/NAME or search/WORDS.
     """
-    from echochamber.services.pulling import refresh_saved
+    from echochamber.services.ingest.pulling import refresh_saved
 
     tallies = [pull_one(library, source, points)] if source else refresh_saved(library, points)
     _report(library, tallies, as_json)
 
 
 def pull_one(library: Library, source: str, points: int | None) -> Tally:
-    from echochamber.services import pulling
+    from echochamber.services.ingest import pulling
 
     if ":" not in source and Path(source[:200]).is_file():
         raise InputError(f"{source} is a file. Read it with `flask import`.")
@@ -120,7 +121,7 @@ def describe(tally: Tally, *, aside: bool = False) -> None:
 
 
 def _report(library: Library, tallies: Iterable[Tally], as_json: bool) -> None:
-    from echochamber.services.fitting import is_outgrown
+    from echochamber.services.lenses.fitting import is_outgrown
 
     done = []
     for tally in tallies:

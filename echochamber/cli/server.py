@@ -38,15 +38,11 @@ def serve(host: str, port: int) -> None:
     tune_interpreter()
     import waitress
 
-    from echochamber.app import create_app
-    from echochamber.config import load_settings
-    from echochamber.web.limits import LARGEST_ADMIN_REQUEST
+    from echochamber.http.limits import LARGEST_ADMIN_REQUEST
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    with one_line_errors():
-        settings = load_settings()
-        app = create_app(settings)
+    app = _build_app()
     try:
         server = waitress.create_server(
             app,
@@ -55,13 +51,13 @@ def serve(host: str, port: int) -> None:
             threads=_THREADS,
             connection_limit=500,
             max_request_body_size=2 * LARGEST_ADMIN_REQUEST,
-            clear_untrusted_proxy_headers=not settings.proxies,
+            clear_untrusted_proxy_headers=not app.extensions["library"].settings.proxies,
         )
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         message = f"Cannot listen on {host} port {port}: {cause}. Choose another with --port."
         raise click.ClickException(message) from error
-    announce(app, host, port)
+    _announce(app, host, port)
     server.run()
 
 
@@ -72,14 +68,28 @@ def run(context: click.Context, arguments: tuple[str, ...]) -> None:
     """Run Flask's development server."""
     from flask.cli import ScriptInfo, run_command
 
-    from echochamber.app import create_app
-
-    info = ScriptInfo(create_app=create_app)
+    info = ScriptInfo(create_app=app_for_flask_command)
     with run_command.make_context("run", list(arguments), context.parent, obj=info) as inner:
         run_command.invoke(inner)
 
 
-def announce(app: Flask, host: str, port: int) -> None:
+def app_for_flask_command() -> Flask:
+    """For Flask's own commands, such as `run` and `routes`."""
+    app, context = _build_app(), click.get_current_context()
+    if context.info_name == "run":
+        _announce(app, context.params["host"], context.params["port"])
+    return app
+
+
+def _build_app() -> Flask:
+    from echochamber.config import load_settings
+    from echochamber.server import build_app
+
+    with one_line_errors():
+        return build_app(load_settings())
+
+
+def _announce(app: Flask, host: str, port: int) -> None:
     """Print where the server is, and start its jobs without waiting for a first request."""
     library: Library = app.extensions["library"]
     name = "localhost" if host in ("127.0.0.1", *_EVERY_INTERFACE) else host
@@ -96,7 +106,7 @@ def announce(app: Flask, host: str, port: int) -> None:
 @with_library
 def worker(library: Library, once: bool) -> None:
     """Run background jobs, for a server that does not."""
-    from echochamber.services.worker import Worker
+    from echochamber.services.jobs.worker import Worker
 
     logging.basicConfig(format="%(message)s")
     if once:
@@ -111,7 +121,7 @@ def worker(library: Library, once: bool) -> None:
 @with_library
 def token(library: Library) -> None:
     """Print the admin token."""
-    from echochamber.services.admin import admin_token
+    from echochamber.services.library.admin import admin_token
 
     say(admin_token(library))
     if sys.stdout.isatty():
@@ -126,7 +136,7 @@ def token(library: Library) -> None:
 @with_library
 def backup(library: Library, file: Path) -> None:
     """Write a consistent copy of all the data. The server may keep running."""
-    from echochamber.services.admin import back_up
+    from echochamber.services.library.backups import back_up
 
     back_up(library, file)
     say(f"Backed up to {file}. `flask restore` reads it into a new data folder or database.")
@@ -137,13 +147,13 @@ def backup(library: Library, file: Path) -> None:
 @with_library
 def restore(library: Library, file: Path) -> None:
     """Fill an empty library from a backup."""
-    from echochamber.services import admin
+    from echochamber.services.library import backups
 
-    admin.restore(library, file)
+    backups.restore(library, file)
     say(f"Restored {file}. Restart any server that uses this library.")
 
 
 def _sign_in_path(library: Library) -> str:
-    from echochamber.services.admin import sign_in_code
+    from echochamber.services.library.admin import sign_in_code
 
     return f"/sign-in/{sign_in_code(library)}"

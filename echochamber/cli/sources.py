@@ -36,7 +36,7 @@ def add(
     library: Library, specs: tuple[str, ...], starter: bool, leaning: str, full_text: bool
 ) -> None:
     """Save sources. Nothing is fetched until a pull."""
-    from echochamber.services.subscriptions import parse_side, subscribe
+    from echochamber.services.ingest.subscriptions import parse_side, subscribe
     from echochamber.sources.starter import starter_feeds
 
     wanted: dict[str, str | None] = dict.fromkeys(specs)
@@ -61,8 +61,8 @@ def list_sources(library: Library, everything: bool, as_json: bool) -> None:
     """List saved sources, with their counts and how they last fared."""
     from dataclasses import asdict
 
-    from echochamber.api.schemas.library import Source
-    from echochamber.services.subscriptions import listed
+    from echochamber.schemas.library import Source
+    from echochamber.services.ingest.subscriptions import listed
 
     entries = [entry for entry in listed(library) if everything or entry.source.saved]
     rows = Source(many=True).dump([asdict(one.source) | {"posts": one.posts} for one in entries])
@@ -84,8 +84,8 @@ def list_sources(library: Library, everything: bool, as_json: bool) -> None:
 @with_library
 def remove(library: Library, source: str, posts: bool) -> None:
     """Stop refreshing a source, given by number, SOURCE, title or file name."""
-    from echochamber.services.removal import delete_source
-    from echochamber.services.subscriptions import unsubscribe
+    from echochamber.services.ingest.removal import delete_source
+    from echochamber.services.ingest.subscriptions import unsubscribe
     from echochamber.text.phrasing import counted
 
     if posts:
@@ -101,7 +101,7 @@ def remove(library: Library, source: str, posts: bool) -> None:
 @with_library
 def import_opml(library: Library, file: Path, as_json: bool) -> None:
     """Save the feeds of an OPML file."""
-    from echochamber.services import subscriptions
+    from echochamber.services.ingest import subscriptions
     from echochamber.text.phrasing import counted
 
     saved, skipped = subscriptions.import_opml(library, file.read_bytes())
@@ -118,8 +118,8 @@ def import_opml(library: Library, file: Path, as_json: bool) -> None:
 @with_library
 def export_opml(library: Library, file: Path | None) -> None:
     """Write the saved sources as OPML, to FILE or to standard output."""
-    from echochamber.services import subscriptions
-    from echochamber.services.files import replacing
+    from echochamber.atomic_writes import replacing
+    from echochamber.services.ingest import subscriptions
 
     opml = subscriptions.export_opml(library)
     if file is None:

@@ -57,3 +57,7 @@ def _weight(term: str, number: str) -> float:
     if not abs(weight) <= _LARGEST_WEIGHT:
         raise InputError(f"The weight in “{term}” must be a number, like 1 or -0.5.")
     return weight
+
+
+def is_axis_number(axis: str) -> bool:
+    return axis.isascii() and axis.isdecimal() and len(axis) < 5

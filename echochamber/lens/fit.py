@@ -14,8 +14,8 @@ from echochamber.lens.model import Lens, Weighting, weigh_counts
 from echochamber.lens.pca import principal_components
 from echochamber.lens.topics import with_topics
 from echochamber.text.stopwords import stop_words
+from echochamber.text.tfidf import inverse_frequencies
 from echochamber.text.tokens import tokenize
-from echochamber.text.weights import inverse_frequencies
 
 DEFAULT_WORDS = 20_000
 MOST_DEFAULT_AXES = 64

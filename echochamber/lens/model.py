@@ -15,7 +15,7 @@ from echochamber.ranking.subjects import Subjects
 from echochamber.ranking.variety import top
 from echochamber.text.counts import WordCounts
 from echochamber.text.phrasing import name_words
-from echochamber.text.weights import divide_rows, term_weights, tfidf, unit_rows, unit_sparse_rows
+from echochamber.text.tfidf import divide_rows, term_weights, tfidf, unit_rows, unit_sparse_rows
 
 Weighting = Literal["tfidf", "frequency"]
 

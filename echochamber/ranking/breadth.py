@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from echochamber.ranking.sides import Sides
-from echochamber.text.weights import unit_rows
+from echochamber.text.tfidf import unit_rows
 
 _NAMED_OUTLETS = 8
 

@@ -77,24 +77,24 @@ class Sides:
 
 @dataclass(frozen=True)
 class OutletPool:
-    """The leaning model's readings summed by outlet, since one article says little."""
+    """The leaning model's scores summed by outlet, since one article says little."""
 
     sums: np.ndarray
     """Outlets by (direction, partisanship)."""
     posts: np.ndarray
 
     @classmethod
-    def gather(cls, readings: np.ndarray, outlets: np.ndarray) -> Self:
-        """`readings` is posts by 2, NaN outside the model's scope. NO_OUTLET is never pooled."""
-        pooled = np.flatnonzero(~np.isnan(readings[:, 0]) & (outlets != NO_OUTLET))
+    def gather(cls, leaning_scores: np.ndarray, outlets: np.ndarray) -> Self:
+        """`leaning_scores` is posts by 2, NaN out of the model's scope. NO_OUTLET is not pooled."""
+        pooled = np.flatnonzero(~np.isnan(leaning_scores[:, 0]) & (outlets != NO_OUTLET))
         size = outlets.max(initial=0) + 1
-        sums = [np.bincount(outlets[pooled], column, size) for column in readings[pooled].T]
+        sums = [np.bincount(outlets[pooled], column, size) for column in leaning_scores[pooled].T]
         return cls(np.column_stack(sums), np.bincount(outlets[pooled], minlength=size))
 
-    def estimate(self, readings: np.ndarray, outlets: np.ndarray) -> Sides:
+    def estimate(self, leaning_scores: np.ndarray, outlets: np.ndarray) -> Sides:
         """Each post's side: its outlet's mean, shrunk towards the centre, or else its own."""
-        known, alone = ~np.isnan(readings[:, 0]), outlets == NO_OUTLET
-        direction, partisanship = np.where(alone[:, None], readings, self.sums[outlets]).T
+        known, alone = ~np.isnan(leaning_scores[:, 0]), outlets == NO_OUTLET
+        direction, partisanship = np.where(alone[:, None], leaning_scores, self.sums[outlets]).T
         posts = np.where(alone, 1, self.posts[outlets])
         direction = direction / (posts + _PRIOR_POSTS)
         partisanship = (partisanship + _USUAL_PARTISANSHIP * _PRIOR_POSTS) / (posts + _PRIOR_POSTS)

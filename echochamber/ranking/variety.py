@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from echochamber.text.weights import unit_rows
+from echochamber.text.tfidf import unit_rows
 
 OUTLET_SHARE = 0.4
 NO_OUTLET = -1

@@ -8,9 +8,9 @@ from typing import Any
 import orjson
 
 from echochamber.errors import InputError
+from echochamber.sources.addresses import is_forum, is_image, outlet_of, web_url
 from echochamber.sources.comment_trees import read_comments
 from echochamber.sources.dates import parse_date
-from echochamber.sources.identity import is_forum, is_image, outlet_of, web_url
 from echochamber.sources.records import PostRecord
 from echochamber.sources.values import (
     LONGEST_NAME,

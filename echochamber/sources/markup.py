@@ -6,7 +6,7 @@ import re
 import nh3
 
 from echochamber.errors import TooLargeError
-from echochamber.sources.identity import web_url
+from echochamber.sources.addresses import web_url
 from echochamber.sources.values import as_text, clean
 
 LONGEST_MARKUP = 2_000_000

@@ -4,7 +4,7 @@ import re
 from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 from echochamber.errors import InputError
-from echochamber.sources.identity import LONGEST_URL, is_lemmy, outlet_of, web_url
+from echochamber.sources.addresses import LONGEST_URL, is_lemmy, outlet_of, web_url
 from echochamber.sources.values import as_line, excerpt
 
 WINDOWS = ("day", "week", "month", "year", "all")

@@ -1,5 +1,6 @@
 """Loose values from files and services, made fit to store."""
 
+import json
 import math
 import re
 import unicodedata
@@ -7,11 +8,14 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
+import orjson
+
 from echochamber.errors import InputError, TooLargeError
 
 LONGEST_TEXT = 5_000_000
 LONGEST_NAME = 500
 DEEPEST_METADATA = 32
+LENIENT_JSON = json.JSONDecoder(strict=False)
 
 _MISSING = frozenset({"", "n/a", "na", "#n/a", "nan", "nat", "null", "none", "unknown", "-"})
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -171,3 +175,13 @@ class Synonyms:
             (self._ranks[name], key) for key in keys if (name := fold_name(key)) in self._ranks
         ]
         return [(field, key) for (_, field), key in sorted(known, reverse=True)]
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        if has_surrogates(text):
+            raise UnicodeError from None
+        # Python and JavaScript also write NaN and halves of emoji, which orjson refuses.
+        return LENIENT_JSON.decode(text)

@@ -26,15 +26,15 @@ class StoredLens:
     fitted_at: float
 
 
-class Edition(NamedTuple):
+class CatalogVersion(NamedTuple):
     """All that a lens's catalog depends on."""
 
-    name: str
-    version: str
+    lens_name: str
+    lens_version: str
     weights: str | None
     change: int
 
-    def places_like(self, other: "Edition") -> bool:
+    def places_like(self, other: "CatalogVersion") -> bool:
         """The same lens and weights, whatever posts have changed between the two."""
         return self._replace(change=other.change) == other
 
@@ -43,7 +43,7 @@ _DEFAULT_FIRST = (lenses.c.name != DEFAULT_LENS, lenses.c.name)
 _EVERY = sa.select(*(lenses.c[field.name] for field in fields(StoredLens))).order_by(
     *_DEFAULT_FIRST
 )
-_EDITION = (
+_CATALOG_VERSION = (
     sa.select(
         lenses.c.name,
         lenses.c.version,
@@ -60,10 +60,12 @@ def every(connection: sa.Connection) -> dict[str, StoredLens]:
     return {row.name: StoredLens(*row) for row in connection.execute(_EVERY)}
 
 
-def edition(connection: sa.Connection, name: str | None, weights: str) -> Edition | None:
+def catalog_version(
+    connection: sa.Connection, name: str | None, weights: str
+) -> CatalogVersion | None:
     """Of the lens of that name, or else the first. Every request asks, so it is one query."""
-    row = connection.execute(_EDITION, {"name": name or "", "weights": weights}).first()
-    return Edition(*row) if row else None
+    row = connection.execute(_CATALOG_VERSION, {"name": name or "", "weights": weights}).first()
+    return CatalogVersion(*row) if row else None
 
 
 def data(connection: sa.Connection, version: str) -> bytes:

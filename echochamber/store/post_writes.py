@@ -49,7 +49,7 @@ class KnownPost:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class PreparedPost:
     """A record with all that is derived from it, ready to be written."""
 
     record: PostRecord
@@ -92,33 +92,33 @@ def write_origins(connection: sa.Connection, source_id: int, found: Sequence[Ori
     upsert(connection, origins, [row | {"source_id": source_id} for row in rows])
 
 
-def write_posts(connection: sa.Connection, drafts: Sequence[tuple[KnownPost, Draft]]) -> None:
-    if not drafts:
+def write_posts(connection: sa.Connection, batch: Sequence[tuple[KnownPost, PreparedPost]]) -> None:
+    if not batch:
         return
-    change = changes.record(connection, (known.id for known, _ in drafts))
-    upsert(connection, posts, [_post_row(known, draft, change) for known, draft in drafts])
+    change = changes.record(connection, (known.id for known, _ in batch))
+    upsert(connection, posts, [_post_row(known, prepared, change) for known, prepared in batch])
     content_rows = [
         {
             "post_id": known.id,
-            "metadata": draft.record.metadata,
-            "text": draft.record.text,
-            "html": draft.record.html,
-            "comments": draft.record.comments or [],
+            "metadata": prepared.record.metadata,
+            "text": prepared.record.text,
+            "html": prepared.record.html,
+            "comments": prepared.record.comments or [],
         }
-        for known, draft in drafts
+        for known, prepared in batch
     ]
     upsert(connection, post_contents, content_rows)
     word_rows = [
         {
             "post_id": known.id,
             "tokeniser": TOKENISER_VERSION,
-            "lines": draft.lines,
-            "counts": draft.counts,
+            "lines": prepared.lines,
+            "counts": prepared.counts,
         }
-        for known, draft in drafts
+        for known, prepared in batch
     ]
     upsert(connection, post_words, word_rows)
-    _attach_visits(connection, {draft.match_key: known.id for known, draft in drafts})
+    _attach_visits(connection, {prepared.match_key: known.id for known, prepared in batch})
 
 
 def delete_posts(connection: sa.Connection, ids: Sequence[int]) -> None:
@@ -194,19 +194,19 @@ def release_comments(connection: sa.Connection, ids: Sequence[int]) -> None:
     where_in(connection, sa.delete(loose_comments), loose_comments.c.id, ids)
 
 
-def _post_row(known: KnownPost, draft: Draft, change: int) -> dict[str, object]:
-    record = draft.record
+def _post_row(known: KnownPost, prepared: PreparedPost, change: int) -> dict[str, object]:
+    record = prepared.record
     published_at = record.published_at.timestamp() if record.published_at else None
     believable = published_at is not None and published_at <= latest_believable_date()
     return {name: getattr(record, name) for name in _COPIED} | {
         "id": known.id,
         "source_id": known.source_id,
         "change": change,
-        "match_key": draft.match_key,
-        "text_digest": draft.text_digest,
+        "match_key": prepared.match_key,
+        "text_digest": prepared.text_digest,
         "opening": " ".join(record.text[:_OPENING_CHARACTERS].split()),
         "leaning": record.leaning,
-        "language": draft.language,
+        "language": prepared.language,
         "published_at": published_at,
         "added_at": known.added_at,
         "dated_at": published_at if believable else known.added_at,

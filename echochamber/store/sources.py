@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from echochamber.sources.identity import outlet_of
+from echochamber.sources.addresses import outlet_of
 from echochamber.store.database import rows_where_in, upsert
 from echochamber.store.tables import origins, sources
 

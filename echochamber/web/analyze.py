@@ -4,14 +4,14 @@ from typing import Any
 
 from flask import Blueprint, render_template, request
 
-from echochamber.api.schemas.analysis import PastedText
-from echochamber.api.schemas.checking import checked
 from echochamber.errors import InputError
+from echochamber.http import limits
+from echochamber.http.access import library
 from echochamber.panels.requests import is_request
 from echochamber.panels.stance import common_questions, question_for
-from echochamber.services import analysis
-from echochamber.web import limits
-from echochamber.web.access import library
+from echochamber.schemas.analysis import PastedText
+from echochamber.schemas.checking import checked
+from echochamber.services.analysis import text_panels
 
 pages = Blueprint("analyze", __name__)
 
@@ -37,16 +37,16 @@ def _judge(question: str, title: str, text: str, **_: str) -> dict[str, Any]:
     whole = f"{title}\n\n{text}".strip()
     return {
         "question": question,
-        "stance": analysis.stance(library(), question, whole) if question.strip() else None,
-        "stance_note": analysis.stance_note(library()),
-        "malleability": analysis.malleability(library(), text, title),
-        "outlook": analysis.request(library(), text, title) if is_request(title, text) else None,
+        "stance": text_panels.stance(library(), question, whole) if question.strip() else None,
+        "stance_note": text_panels.stance_note(library()),
+        "malleability": text_panels.malleability(library(), text, title),
+        "outlook": text_panels.request(library(), text, title) if is_request(title, text) else None,
     }
 
 
 def _compare(question: str, title: str, text: str, a: str, b: str) -> dict[str, Any]:
     return {
-        "same_side": analysis.same_side(library(), a, b, question.strip()),
-        "stance_note": analysis.stance_note(library()),
-        "comparison": analysis.compare_replies(library(), a, b, title, text),
+        "same_side": text_panels.same_side(library(), a, b, question.strip()),
+        "stance_note": text_panels.stance_note(library()),
+        "comparison": text_panels.compare_replies(library(), a, b, title, text),
     }

@@ -3,11 +3,11 @@
 import gzip
 from functools import cache
 from importlib.metadata import version
-from importlib.util import find_spec
-from pathlib import Path
 
 from flask import Flask, Response, request, send_file
 from flask_compress import Compress
+
+from echochamber.paths import plotly_script
 
 _YEAR = 365 * 86_400
 
@@ -16,12 +16,6 @@ def set_up(app: Flask) -> None:
     app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=1, COMPRESS_STREAMS=False)
     Compress(app)
     app.add_url_rule(f"/static/plotly-{version('plotly')}.js", "plotly", _serve_plotly)
-
-
-def plotly_script() -> Path:
-    """Found without importing Plotly, which is slow and which Python has no other use for."""
-    package = find_spec("plotly")
-    return Path(str(package and package.origin)).parent / "package_data" / "plotly.min.js"
 
 
 def _serve_plotly() -> Response:

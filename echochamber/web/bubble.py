@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 from flask import Blueprint, Response, render_template
 
 from echochamber.errors import NotReadyError
-from echochamber.services import readers, visiting
-from echochamber.services.report import WINDOW, report
-from echochamber.services.shelves import shelf
-from echochamber.services.viewpoint import viewpoint
-from echochamber.web.access import current_view, library
+from echochamber.http.access import current_view, library
+from echochamber.services.reader import sessions, visiting
+from echochamber.services.reader.viewpoint import viewpoint
+from echochamber.services.report.bubble import WINDOW, report
+from echochamber.services.shelves.choosing import shelf
 
 pages = Blueprint("bubble", __name__)
 
@@ -30,7 +30,7 @@ def bubble() -> str:
 
 @pages.get("/feeds/<token>.atom")
 def feed(token: str) -> Response:
-    with viewpoint(library(), readers.by_feed_token(library(), token)) as view:
+    with viewpoint(library(), sessions.by_feed_token(library(), token)) as view:
         shelves = {
             "Same topic, other side": shelf(view, "bridge"),
             "Far from your reading": shelf(view, "distance"),

@@ -2,10 +2,11 @@
 
 from flask import Blueprint, render_template, request
 
-from echochamber.services import browsing, subscriptions
-from echochamber.services.filters import PostFilter
-from echochamber.web.access import current_reader, library
-from echochamber.web.forms import whole_number
+from echochamber.http.access import current_reader, library
+from echochamber.http.forms import whole_number
+from echochamber.services.ingest import subscriptions
+from echochamber.services.query.filters import PostFilter
+from echochamber.services.reader import browsing
 
 pages = Blueprint("lists", __name__)
 

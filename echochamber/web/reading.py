@@ -5,23 +5,27 @@ from typing import Any
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
-from echochamber.api.schemas.analysis import PanelQuery
-from echochamber.api.schemas.checking import checked
-from echochamber.api.schemas.reader import NewVisit
 from echochamber.errors import NotReadyError
-from echochamber.services import browsing, colourings, fitting, importing, jobs, visiting
-from echochamber.services.bridge_shelf import other_coverage
-from echochamber.services.freshness import note_shown
-from echochamber.services.post_panels import panels_for
-from echochamber.services.shelves import shelf
-from echochamber.services.sides import described_at
-from echochamber.services.viewpoint import Viewpoint
-from echochamber.services.word_cloud import word_cloud
+from echochamber.http import limits
+from echochamber.http.access import current_reader, current_view, library
+from echochamber.http.limits import acting_reader
+from echochamber.schemas.analysis import PanelQuery
+from echochamber.schemas.checking import checked
+from echochamber.schemas.reader import NewVisit
+from echochamber.services.analysis.post_panels import panels_for
+from echochamber.services.ingest import importing
+from echochamber.services.jobs import kinds
+from echochamber.services.lenses import fitting
+from echochamber.services.map import colourings
+from echochamber.services.map.word_cloud import word_cloud
+from echochamber.services.reader import browsing, visiting
+from echochamber.services.reader.sides import described_at
+from echochamber.services.reader.viewpoint import Viewpoint
+from echochamber.services.shelves.choosing import shelf
+from echochamber.services.shelves.freshness import note_shown
+from echochamber.services.stories.coverage import other_coverage
 from echochamber.store.marks import Kind
 from echochamber.store.posts import Content, Post
-from echochamber.web import limits
-from echochamber.web.access import current_reader, current_view, library
-from echochamber.web.limits import acting_reader
 from echochamber.web.templating import back, see
 from echochamber.web.threads import indented, reply_graph
 
@@ -83,7 +87,7 @@ def _page(opened: tuple[Post, Content] | None = None) -> str:
     except NotReadyError:
         total = browsing.list_posts(library(), current_reader(), limit=1).total
         return render_template(
-            "welcome.html", total=total, failure=jobs.why_no_lens(library()), **context
+            "welcome.html", total=total, failure=kinds.why_no_lens(library()), **context
         )
     return render_template(
         "reading.html",

@@ -6,15 +6,15 @@ from flask import Blueprint, current_app, flash, jsonify, render_template, reque
 from itsdangerous import BadData, URLSafeTimedSerializer
 from werkzeug import Response
 
-from echochamber.api.schemas.checking import checked
-from echochamber.api.schemas.reader import OutletChoice, PreferenceChanges, QuestionChoice
 from echochamber.errors import InputError, NotFoundError
-from echochamber.services import browsing, readers, visiting
-from echochamber.services.subscriptions import parse_side
+from echochamber.http.access import adopt, current_reader, library
+from echochamber.http.forms import uploaded
+from echochamber.http.limits import acting_reader
+from echochamber.schemas.checking import checked
+from echochamber.schemas.reader import OutletChoice, PreferenceChanges, QuestionChoice
+from echochamber.services.ingest.subscriptions import parse_side
+from echochamber.services.reader import browsing, preferences, sessions, visiting
 from echochamber.text.phrasing import counted
-from echochamber.web.access import adopt, current_reader, library
-from echochamber.web.forms import uploaded
-from echochamber.web.limits import acting_reader
 from echochamber.web.templating import back, see
 
 pages = Blueprint("settings", __name__)
@@ -36,7 +36,7 @@ def show(handover: str | None = None) -> str:
 @pages.post("/preferences")
 def change() -> Response:
     try:
-        readers.set_preferences(
+        preferences.set_preferences(
             library(), acting_reader(), **checked(PreferenceChanges(), _chosen())
         )
     except (InputError, NotFoundError) as error:
@@ -51,10 +51,10 @@ def change() -> Response:
 def choose_for_outlet() -> Response:
     choice = checked(OutletChoice(), request.args.to_dict() | request.form.to_dict())
     if choice["choice"] == "mute":
-        readers.mute_outlet(library(), acting_reader(), choice["outlet"])
+        preferences.mute_outlet(library(), acting_reader(), choice["outlet"])
         flash(f"{choice['outlet']} is muted. Settings can bring it back.")
     else:
-        readers.set_outlet_side(
+        preferences.set_outlet_side(
             library(), acting_reader(), choice["outlet"], parse_side(choice["choice"])
         )
     return back()
@@ -65,7 +65,7 @@ def keep_question() -> Response:
     choice = checked(QuestionChoice(), request.form)
     question = choice["question"].strip()
     if question:
-        readers.keep_question(library(), acting_reader(), question, kept="post_id" in choice)
+        preferences.keep_question(library(), acting_reader(), question, kept="post_id" in choice)
     if "post_id" not in choice:
         return back()
     return see(url_for("reading.post", post_id=choice["post_id"], question=question, panels=1))
@@ -93,7 +93,7 @@ def start_over() -> Response:
 
 @pages.post("/feed")
 def set_feed() -> Response:
-    readers.set_feed(library(), acting_reader(), enabled="off" not in request.form)
+    sessions.set_feed(library(), acting_reader(), enabled="off" not in request.form)
     return see(url_for(".show", _anchor="feed"))
 
 
@@ -107,7 +107,7 @@ def export() -> Response:
 @pages.post("/my-data/delete")
 def erase() -> Response:
     if current_reader().id is not None:
-        readers.erase(library(), current_reader())
+        sessions.erase(library(), current_reader())
     session.pop("reader", None)
     flash("Everything stored about you is deleted.")
     return see(url_for("reading.home"))
@@ -122,7 +122,7 @@ def hand_over() -> str:
 def carry_on(code: str) -> Response | str:
     """It asks first, or any site could link a visitor into a session that it can read."""
     try:
-        reader = readers.by_key(library(), _signer().loads(code, max_age=60 * HANDOVER_MINUTES))
+        reader = sessions.by_key(library(), _signer().loads(code, max_age=60 * HANDOVER_MINUTES))
     except BadData:
         reader = None
     if reader is None:

@@ -3,8 +3,8 @@
 from flask import Blueprint, current_app, flash, render_template, request, session, url_for
 from werkzeug import Response
 
-from echochamber.services import admin
-from echochamber.web.access import is_admin, library, sign_in_as_admin
+from echochamber.http.access import is_admin, library, sign_in_as_admin
+from echochamber.services.library import admin
 from echochamber.web.templating import see
 
 pages = Blueprint("sign_in", __name__)

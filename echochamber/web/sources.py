@@ -4,12 +4,14 @@ from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
 from echochamber.errors import InputError
-from echochamber.services import fitting, jobs, removal, subscriptions
-from echochamber.services.subscriptions import parse_side
+from echochamber.http.access import current_reader, is_admin, library, require_admin
+from echochamber.http.forms import uploaded
+from echochamber.services.ingest import removal, subscriptions
+from echochamber.services.ingest.subscriptions import parse_side
+from echochamber.services.jobs import kinds
+from echochamber.services.lenses import fitting
 from echochamber.sources.starter import starter_feeds
 from echochamber.text.phrasing import counted
-from echochamber.web.access import current_reader, is_admin, library, require_admin
-from echochamber.web.forms import uploaded
 from echochamber.web.templating import see
 
 pages = Blueprint("sources", __name__, url_prefix="/sources")
@@ -40,7 +42,7 @@ def show() -> str:
         sources=listed,
         has_saved=bool(saved),
         starters=[feed for feed in starter_feeds() if feed.url not in saved],
-        jobs=jobs.recent_jobs(library()),
+        jobs=kinds.recent_jobs(library()),
         lenses=fitting.every_lens(library()).values(),
     )
 
@@ -55,14 +57,14 @@ def add() -> Response:
         source = subscriptions.subscribe(
             library(), spec, title=titles.get(spec), full_text="full_text" in request.form
         )
-        jobs.request_pull(library(), source)
+        kinds.request_pull(library(), source)
     return _done()
 
 
 @pages.post("/upload")
 def upload() -> Response:
     name, stream = uploaded()
-    saved, skipped = jobs.take_upload(library(), name, stream.read())
+    saved, skipped = kinds.take_upload(library(), name, stream.read())
     if saved or skipped:
         flash(f"{counted(len(saved), 'source')} saved, {len(skipped):,} skipped.")
     for problem in skipped[:_PROBLEMS_SHOWN]:
@@ -99,19 +101,19 @@ def delete(source_id: int) -> Response:
 @pages.post("/refresh")
 @pages.post("/<id:source_id>/refresh")
 def refresh(source_id: int | None = None) -> Response:
-    jobs.request_refresh(library(), source_id)
+    kinds.request_refresh(library(), source_id)
     return _done()
 
 
 @pages.post("/refit")
 def refit() -> Response:
-    jobs.request_refit(library(), request.form["lens"])
+    kinds.request_refit(library(), request.form["lens"])
     return _done()
 
 
 @pages.post("/language-lens")
 def fit_languages() -> Response:
-    jobs.request_language_lens(library(), current_reader().preferences.languages)
+    kinds.request_language_lens(library(), current_reader().preferences.languages)
     return _done()
 
 

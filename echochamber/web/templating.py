@@ -10,10 +10,10 @@ from flask_wtf.csrf import generate_csrf
 from markupsafe import Markup, escape
 from werkzeug import Response
 
+from echochamber.http.access import current_reader, is_admin
 from echochamber.panels.cues import Cue
 from echochamber.text.language import language_name
 from echochamber.text.phrasing import counted, name_words, shorten
-from echochamber.web.access import current_reader, is_admin
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 _CONTEXT = 60

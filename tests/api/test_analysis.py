@@ -1,8 +1,8 @@
 import pytest
 
 from echochamber.panels.stance import neural_available
-from echochamber.services import browsing
-from echochamber.services.readers import Reader
+from echochamber.services.reader import browsing
+from echochamber.services.reader.model import Reader
 from tests.helpers import Api
 
 QUESTION = "Should the minimum wage be raised?"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echochamber.services.rerank import Item, rerank
+from echochamber.services.shelves.rerank import Item, rerank
 from tests.helpers import post
 
 HISTORY = [{"text": post("rent", n)["text"], "leaning": "left"} for n in range(3)]

@@ -7,7 +7,7 @@ from itertools import islice
 
 import pytest
 
-from echochamber.sources import http
+from echochamber.sources.fetching import client
 from tests.fakes import FakeHackerNews, FakeImgur, FakeServer, FakeSite, rss
 from tests.helpers import BIN, ROOT, post, posts, write_lines
 
@@ -28,8 +28,8 @@ def result(run, *arguments, **options):
 @pytest.fixture
 def imgur(environment, monkeypatch):
     """The real pause between requests would make these tests slow."""
-    real = http.HttpClient
-    monkeypatch.setattr(http, "HttpClient", lambda: real(sleep=lambda _: None))
+    real = client.HttpClient
+    monkeypatch.setattr(client, "HttpClient", lambda: real(sleep=lambda _: None))
     with FakeImgur(GALLERY) as server:
         environment(IMGUR_CLIENT_ID=server.client_id, IMGUR_API_URL=server.url)
         yield server

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from echochamber.ranking.distance import centroid, distances
 from echochamber.ranking.farthest import Points, coarsen, farthest
-from echochamber.text.weights import unit_rows
+from echochamber.text.tfidf import unit_rows
 
 SEEDS = st.integers(0, 2**32)
 

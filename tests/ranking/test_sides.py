@@ -6,10 +6,12 @@ from echochamber.ranking.variety import NO_OUTLET
 RIGHT, LEFT, NOT_POLITICAL = [0.4, 0.9], [-0.4, 0.9], [np.nan, np.nan]
 
 
-def estimate(readings, outlets):
-    readings, outlets = np.array(readings), np.array(outlets)
+def estimate(leaning_scores, outlets):
+    leaning_scores, outlets = np.array(leaning_scores), np.array(outlets)
     return (
-        OutletPool.gather(readings, outlets).estimate(readings, outlets).describe(POLITICAL_WINGS)
+        OutletPool.gather(leaning_scores, outlets)
+        .estimate(leaning_scores, outlets)
+        .describe(POLITICAL_WINGS)
     )
 
 

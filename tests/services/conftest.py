@@ -1,6 +1,6 @@
 import pytest
 
-from echochamber.services import fitting
+from echochamber.services.lenses import fitting
 from tests.helpers import add, posts
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from echochamber.sources.http import HttpClient
-from echochamber.sources.registry import SourceSettings, open_source
+from echochamber.sources.fetching.client import HttpClient
+from echochamber.sources.remote.registry import SourceSettings, open_source
 from tests.sources.pulling import Pull, loopback_only
 
 

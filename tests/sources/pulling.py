@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, field
 
 from echochamber.errors import SourceError
-from echochamber.sources.files import read_posts
+from echochamber.sources.files.posts import read_posts
 from echochamber.sources.records import LooseComment, PostRecord, Problem
 
 

@@ -11,10 +11,12 @@ from contextlib import closing
 import pytest
 
 from echochamber.config import load_settings
-from echochamber.services import browsing, fitting, jobs, visiting
+from echochamber.services.jobs import kinds
+from echochamber.services.jobs.worker import Worker
+from echochamber.services.lenses import fitting
 from echochamber.services.library import Library
-from echochamber.services.readers import Reader
-from echochamber.services.worker import Worker
+from echochamber.services.reader import browsing, visiting
+from echochamber.services.reader.model import Reader
 from echochamber.store.jobs import LEASE_SECONDS
 from tests.fakes import FakeHackerNews
 from tests.helpers import (
@@ -97,7 +99,8 @@ def test_a_killed_pull_carries_on(library, environment, run):
 
 
 @pytest.mark.parametrize(
-    "moment", ["echochamber.services.catalog_cache.coarsen", "echochamber.store.lenses.save"]
+    "moment",
+    ["echochamber.services.library.catalog_cache.coarsen", "echochamber.store.lenses.save"],
 )
 def test_a_killed_refit_leaves_the_old_lens_serving(library, reader, run, moment):
     before = names(picks(library, reader))
@@ -108,13 +111,13 @@ def test_a_killed_refit_leaves_the_old_lens_serving(library, reader, run, moment
 
 
 def test_a_killed_job_is_taken_up_again(library, monkeypatch):
-    jobs.take_upload(library, "a.jsonl", "\n".join(map(json.dumps, many(1500))).encode())
+    kinds.take_upload(library, "a.jsonl", "\n".join(map(json.dumps, many(1500))).encode())
     kill_after("echochamber.store.post_writes.write_posts", 2, "worker")
     real = time.time
     monkeypatch.setattr(time, "time", lambda: real() + LEASE_SECONDS + 1)
     Worker(library).run_until_idle()
     assert total(library) == 1500
-    assert [job.status for job in jobs.recent_jobs(library) if job.kind == "import"] == ["done"]
+    assert [job.status for job in kinds.recent_jobs(library) if job.kind == "import"] == ["done"]
 
 
 def test_a_killed_migration_can_be_rerun(run):

@@ -2,8 +2,8 @@ import os
 from contextlib import closing
 
 from echochamber.config import load_settings
-from echochamber.services import visiting
 from echochamber.services.library import Library
+from echochamber.services.reader import visiting
 from tests.fakes import FakeSite, rss
 from tests.helpers import ADMIN_TOKEN, Api, eventually, new_reader, post, posts, running, serving
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from echochamber.services import fitting
+from echochamber.services.lenses import fitting
 from tests.helpers import add, eventually, posts, serving
 
 TRACE = "name => document.querySelector('.plot').data?.find(trace => trace.name === name)"

@@ -4,9 +4,10 @@ import io
 
 import feedparser
 
-from echochamber.services import browsing, subscriptions
-from echochamber.services.readers import Reader
-from echochamber.services.worker import Worker
+from echochamber.services.ingest import subscriptions
+from echochamber.services.jobs.worker import Worker
+from echochamber.services.reader import browsing
+from echochamber.services.reader.model import Reader
 from echochamber.text.comments import Comment
 from echochamber.web.threads import indented
 from tests.fakes import FakeSite, rss

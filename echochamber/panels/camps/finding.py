@@ -9,8 +9,8 @@ from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.camps.figures import UNTESTED, accuracy_note
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.model import KIND, ThreadModel, Verdict
+from echochamber.panels.camps.own_evidence import read_positions
 from echochamber.panels.camps.portraits import best_comment, typical_words
-from echochamber.panels.camps.reading import read_positions
 from echochamber.panels.camps.thread import Thread, read_thread
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.stance import BundledStance, StanceModel

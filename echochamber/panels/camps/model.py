@@ -10,7 +10,7 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.camps.disagreement import by_pair, exchange_signals, wording_features
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.joint import Evidence, JointModel
-from echochamber.panels.camps.reading import Positions, with_majority
+from echochamber.panels.camps.own_evidence import Positions, with_majority
 from echochamber.panels.camps.thread import Thread
 from echochamber.panels.linear import sigmoid
 from echochamber.panels.stance import NeuralStance, StanceModel

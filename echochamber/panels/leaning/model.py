@@ -1,4 +1,4 @@
-"""One text's reading. It is noisy alone, and `ranking.sides` pools it by outlet."""
+"""One text's leaning score. It is noisy alone, and `ranking.sides` pools it by outlet."""
 
 from functools import lru_cache
 
@@ -7,19 +7,19 @@ import numpy as np
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.leaning.scope import about_american_politics
 from echochamber.text.counts import WordCounts
-from echochamber.text.weights import tfidf
+from echochamber.text.tfidf import tfidf
 
 
-def read_leaning(counts: WordCounts, bundle: Bundle | None = None) -> np.ndarray:
+def score_leaning(counts: WordCounts, bundle: Bundle | None = None) -> np.ndarray:
     """Texts by (direction, partisanship), or NaN for a text that is not about American politics.
 
     Direction is negative to the left. Partisanship is about 0 for the centre and 1 for a wing.
     """
     bundle = bundle or shipped("leaning")
     features = tfidf(counts.over(_columns(bundle)), bundle.arrays["rarity"])
-    readings = features @ bundle.arrays["weights"] + bundle.arrays["intercepts"]
-    readings[~about_american_politics(counts)] = np.nan
-    return readings
+    leaning_scores = features @ bundle.arrays["weights"] + bundle.arrays["intercepts"]
+    leaning_scores[~about_american_politics(counts)] = np.nan
+    return leaning_scores
 
 
 @lru_cache(maxsize=2)

@@ -11,7 +11,7 @@ from echochamber.panels.stance import (
     judge_stance,
     neural_available,
 )
-from echochamber.panels.stance.training import train
+from echochamber.training.stance.trainer import train
 from tests.panels.stance.word_encoder import WordEncoder
 
 QUESTION = "Should we keep parks?"

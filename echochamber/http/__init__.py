@@ -1,0 +1,1 @@
+"""What pages and REST calls share: who is asking, limits, safety checks and errors."""

@@ -1,0 +1,47 @@
+"""Errors as JSON for REST calls, and as a page for everything else."""
+
+from flask import Flask, Response, current_app, jsonify, make_response, render_template
+from werkzeug.exceptions import HTTPException
+from werkzeug.http import HTTP_STATUS_CODES
+
+from echochamber.errors import EchochamberError, StorageError
+from echochamber.http.security import is_api_call
+from echochamber.schemas.checking import complaints
+
+
+def set_up(app: Flask) -> None:
+    app.register_error_handler(EchochamberError, _our_error)
+    app.register_error_handler(OSError, _disk_error)
+    app.register_error_handler(HTTPException, http_error)
+
+
+def http_error(error: HTTPException) -> Response:
+    fields = getattr(error, "data", {}).get("messages")
+    message = complaints(fields) if fields else error.description
+    response = _respond(error.code or 500, message or error.name)
+    response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+    return response
+
+
+def _our_error(error: EchochamberError) -> Response:
+    if error.status >= 500:
+        current_app.logger.error("%s", error)
+    return _respond(error.status, str(error))
+
+
+def _disk_error(error: OSError) -> Response:
+    return _our_error(StorageError(f"The data folder cannot be used: {error.strerror}."))
+
+
+def _respond(code: int, message: str) -> Response:
+    status = HTTP_STATUS_CODES[code]
+    if is_api_call():
+        response = jsonify(code=code, status=status, message=message)
+    else:
+        response = make_response(render_template("error.html", status=status, message=message))
+    response.status_code = code
+    if code == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if code == 429:
+        response.headers["Retry-After"] = "60"
+    return response

@@ -1,0 +1,106 @@
+"""What every request must pass, and what every response carries."""
+
+import ipaddress
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, request, session
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
+from flask_wtf.csrf import validate_csrf
+from werkzeug.exceptions import BadRequest
+from werkzeug.middleware.proxy_fix import ProxyFix
+from wtforms import ValidationError
+
+from echochamber.errors import ForbiddenError, InputError, TooLargeError
+from echochamber.http import limits
+from echochamber.http.access import bearer_token, is_admin, library
+from echochamber.services.library import Library, admin
+
+# Plotly writes inline styles. Images come from the posts' own sites.
+_CONTENT_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
+    "img-src 'self' https: data: blob:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HISTORY_UPLOADS = ("settings.upload_history", "reader.upload_history")
+
+
+def set_up(app: Flask) -> None:
+    opened: Library = app.extensions["library"]
+    app.config.update(
+        SECRET_KEY=admin.secret_key(opened),
+        ADMIN_TOKEN=admin.admin_token(opened),
+        SESSION_COOKIE_NAME="echochamber",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),
+        MAX_FORM_MEMORY_SIZE=limits.LARGEST_REQUEST,
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    app.session_interface = _Sessions()
+    if hops := opened.settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, hops, hops, hops, 0, hops)  # type: ignore[method-assign]
+    for check in (_check_host, _check_size, _check_forgery, _check_characters):
+        app.before_request(check)
+    app.after_request(_add_headers)
+
+
+def is_api_call() -> bool:
+    return request.path.startswith("/api/")
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
+        """A call that a page makes must not put an older cookie back over a newer one."""
+        return session.modified or (session.permanent and request.endpoint == "reading.home")
+
+
+def _check_host() -> None:
+    """A name that an outsider can point at this machine would let their pages read ours."""
+    try:
+        host = (urlsplit(f"//{request.host}").hostname or "").rstrip(".")
+        if host not in ("localhost", *library().settings.allowed_hosts):
+            ipaddress.ip_address(host)
+    except ValueError:
+        raise BadRequest("This host name is not in the ALLOWED_HOSTS setting.") from None
+
+
+def _check_size() -> None:
+    limit = (
+        limits.LARGEST_HISTORY if request.endpoint in _HISTORY_UPLOADS else limits.LARGEST_REQUEST
+    )
+    if request.method != "GET" and is_admin():
+        limit = limits.LARGEST_ADMIN_REQUEST
+    request.max_content_length = limit
+    if (request.content_length or 0) > limit:
+        raise TooLargeError(f"This request may hold {limit // limits.MEGABYTE} MB at most.")
+
+
+def _check_forgery() -> None:
+    """Only a cookie can be borrowed by another site, so calls that use none are exempt."""
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception:
+        return
+    if is_api_call() and (bearer_token() is not None or not session.keys() & {"reader", "admin"}):
+        return
+    try:
+        validate_csrf(request.headers.get("X-CSRFToken") or request.form.get("csrf_token"))
+    except ValidationError:
+        message = "The CSRF token is missing or stale. Reload the page, or send a Bearer token."
+        raise ForbiddenError(message) from None
+
+
+def _check_characters() -> None:
+    """PostgreSQL cannot hold a NUL, or even look for one."""
+    # Reading a REST call's body as a form would use it up.
+    typed = (request.args if is_api_call() else request.values).listvalues()
+    if "\0" in request.path or any("\0" in value for values in typed for value in values):
+        raise InputError("The request holds a NUL character.")
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = _CONTENT_POLICY
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.setdefault("Cache-Control", "private, no-cache")
+    return response

@@ -1,0 +1,36 @@
+"""The Flask application that serves a library: its pages, its REST calls and its worker."""
+
+from flask import Flask
+from werkzeug.routing import IntegerConverter
+
+from echochamber import api, web
+from echochamber.config import Settings
+from echochamber.http import errors, security
+from echochamber.paths import ROOT
+from echochamber.services.jobs.worker import Worker
+from echochamber.services.library import Library
+
+
+class IdConverter(IntegerConverter):
+    """A number that fits a database column."""
+
+    regex = r"[0-9]{1,15}"
+
+
+def build_app(settings: Settings) -> Flask:
+    app = Flask(__name__, static_folder=ROOT / "static", template_folder=ROOT / "templates")
+    library = Library(settings)
+    worker = Worker(library)
+    app.extensions |= {"library": library, "worker": worker}
+    app.url_map.converters["id"] = IdConverter
+
+    @app.before_request
+    def wake() -> None:
+        # Not at import: gunicorn's workers are forked after it, and threads do not survive that.
+        if settings.run_jobs:
+            worker.start()
+        library.note_in_use()
+
+    for part in (security, errors, web, api):
+        part.set_up(app)
+    return app

@@ -1,0 +1,1 @@
+"""The panels, on a stored post or on any text."""

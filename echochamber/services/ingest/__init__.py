@@ -1,0 +1,1 @@
+"""Getting posts into the library, and out of it again."""

@@ -1,0 +1,142 @@
+"""Saved sources: adding, listing and removing them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from echochamber.errors import InputError, NotFoundError
+from echochamber.services.ingest.importing import file_spec
+from echochamber.services.library import Library
+from echochamber.sources.records import Source
+from echochamber.sources.specs import canonical_spec
+from echochamber.store import sources
+from echochamber.store.sources import StoredSource
+
+SIDES = {"left": -1.0, "center": 0.0, "right": 1.0}
+
+
+@dataclass(frozen=True)
+class Listed:
+    source: StoredSource
+    posts: int
+
+    @property
+    def name(self) -> str:
+        return self.source.title or self.source.spec
+
+
+def open_source(library: Library, spec: str, *, full_text: bool = False) -> Source:
+    from echochamber.sources.remote import registry
+
+    given = library.settings
+    settings = registry.SourceSettings(given.imgur_client_id, given.imgur_api_url, given.hn_api_url)
+    return registry.open_source(spec, library.http, settings, full_text=full_text)
+
+
+def subscribe(
+    library: Library,
+    typed: str,
+    *,
+    title: str | None = None,
+    leaning: float | None = None,
+    full_text: bool = False,
+) -> StoredSource:
+    """Save a source without fetching it. Saving it again changes only what is given."""
+    spec = open_source(library, typed).spec
+    given = {"leaning": leaning, "full_text": full_text or None, "saved": True}
+    with library.database.write() as connection:
+        source = sources.ensure(connection, spec, title)
+        sources.update(connection, source.id, **{k: v for k, v in given.items() if v is not None})
+        return find(connection, str(source.id))
+
+
+def change(library: Library, name: str, **values: float | bool | None) -> None:
+    with library.database.write() as connection:
+        source = find(connection, name)
+        sources.update(connection, source.id, **{"saved": source.saved} | values)
+
+
+def unsubscribe(library: Library, name: str) -> None:
+    """It is no longer refreshed. Its posts, and visits to them, stay."""
+    change(library, name, saved=False)
+
+
+def listed(library: Library) -> list[Listed]:
+    with library.database.read() as connection:
+        counts = sources.post_counts(connection)
+        every = [Listed(source, counts.get(source.id, 0)) for source in sources.every(connection)]
+    return [entry for entry in every if entry.source.saved or entry.posts]
+
+
+def find(connection: sa.Connection, name: str) -> StoredSource:
+    source, *others = find_all(connection, [name])
+    if others:
+        numbers = ", ".join(str(one.id) for one in (source, *others))
+        raise InputError(f"Several sources are called “{name}”. Give one's number: {numbers}.")
+    return source
+
+
+def find_all(connection: sa.Connection, names: Sequence[str]) -> list[StoredSource]:
+    """Sources by number, SOURCE, title, or the name or path of an imported file."""
+    every = sources.every(connection)
+    found = []
+    for name in names:
+        spellings = set(_spellings(name))
+        matches = (
+            [source for source in every if str(source.id) == name]
+            or [source for source in every if source.spec in spellings]
+            or [source for source in every if source.title == name]
+        )
+        if not matches:
+            raise NotFoundError(f"There is no source “{name}”.")
+        found += matches
+    return found
+
+
+def parse_side(word: str) -> float | None:
+    if word in ("", "unknown"):
+        return None
+    try:
+        side = SIDES[word] if word in SIDES else float(word)
+    except ValueError:
+        side = 2
+    if not -1 <= side <= 1:
+        raise InputError(f"A side is left, center, right or a number from -1 to 1, not “{word}”.")
+    return side
+
+
+def import_opml(library: Library, data: bytes) -> tuple[list[StoredSource], list[str]]:
+    """The sources saved, and what was skipped."""
+    from echochamber.sources.files.opml import read_opml
+
+    links, problems = read_opml(data)
+    saved, skipped = [], list(map(str, problems))
+    for link in links:
+        try:
+            saved.append(subscribe(library, link.url, title=link.title or None))
+        except InputError as error:
+            skipped.append(f"{link.url}: {error}")
+    return saved, skipped
+
+
+def export_opml(library: Library) -> bytes:
+    from echochamber.sources.files.opml import FeedLink, write_opml
+
+    saved = [entry for entry in listed(library) if entry.source.saved]
+    return write_opml(
+        [
+            FeedLink(entry.source.progress.get("url", entry.source.spec), entry.name)
+            for entry in saved
+        ]
+    )
+
+
+def _spellings(name: str) -> Iterable[str]:
+    yield name
+    try:
+        yield file_spec(Path(name))
+        yield canonical_spec(name)
+    except (InputError, OSError, ValueError):
+        return

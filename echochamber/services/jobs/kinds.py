@@ -1,0 +1,131 @@
+"""The kinds of background job: how each is asked for, and what it does."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+from echochamber.errors import InputError, NotFoundError, SourceError
+from echochamber.services.ingest import importing, pulling, subscriptions
+from echochamber.services.ingest.intake import Tally
+from echochamber.services.lenses import fitting
+from echochamber.services.library import Library, Progress
+from echochamber.services.map import topic_layout
+from echochamber.store import jobs, sources, state
+from echochamber.store.jobs import Job
+from echochamber.store.sources import StoredSource
+from echochamber.text.language import language_code
+
+_PROBLEMS_SHOWN = 5
+
+
+def request_pull(library: Library, source: StoredSource) -> None:
+    with library.database.write() as connection:
+        jobs.enqueue_pull(connection, source)
+
+
+def request_refresh(library: Library, source_id: int | None) -> None:
+    """Of one saved source, or of all."""
+    with library.database.write() as connection:
+        chosen = [
+            one for one in sources.every(connection) if one.saved and source_id in (None, one.id)
+        ]
+        if source_id is not None and not chosen:
+            raise NotFoundError(f"There is no saved source {source_id}.")
+        for source in chosen:
+            jobs.enqueue_pull(connection, source)
+
+
+def take_upload(library: Library, name: str, data: bytes) -> tuple[list[StoredSource], list[str]]:
+    """OPML gives the sources that were saved and what was skipped. Anything else is imported."""
+    if name.lower().endswith((".opml", ".xml")):
+        saved, skipped = subscriptions.import_opml(library, data)
+        for source in saved:
+            request_pull(library, source)
+        return saved, skipped
+    # The file waits in the database, where a worker on any machine can reach it.
+    blob = f"upload/{secrets.token_hex(8)}"
+    with library.database.write() as connection:
+        state.set_blob(connection, blob, data)
+        jobs.enqueue(connection, "import", f"Importing {name}", blob, {"name": name, "blob": blob})
+    return [], []
+
+
+def request_refit(library: Library, lens: str, *, only_if_outgrown: bool = False) -> None:
+    _request_fit(library, lens, only_if_outgrown=only_if_outgrown)
+
+
+def request_language_lens(library: Library, languages: Sequence[str]) -> None:
+    codes = sorted(map(language_code, languages))
+    _request_fit(library, "+".join(codes), only_if_outgrown=False, languages=codes)
+
+
+def _request_fit(library: Library, lens: str, **options: object) -> None:
+    fitting.check_name(lens)
+    with library.database.write() as connection:
+        jobs.enqueue(
+            connection, "fit", f"Fitting the lens “{lens}”", lens, {"lens": lens} | options
+        )
+
+
+def why_no_lens(library: Library) -> str | None:
+    with library.database.read() as connection:
+        failed = jobs.last_failure(connection, "fit")
+    return failed.message if failed else None
+
+
+def recent_jobs(library: Library, limit: int = 12) -> list[Job]:
+    with library.database.read() as connection:
+        return jobs.recent(connection, limit)
+
+
+def run(library: Library, job: Job, progress: Progress) -> str:
+    """Do the job and say how it went. Each kind is safe to run again after a crash."""
+    return _KINDS[job.kind](library, progress, **job.arguments)
+
+
+def _pull(library: Library, progress: Progress, source_id: int) -> str:
+    with library.database.read() as connection:
+        source = sources.by_id(connection, source_id)
+    if source is None:
+        raise InputError("The source has been removed.")
+    return _outcome(pulling.refresh(library, source, progress=progress))
+
+
+def _import(library: Library, progress: Progress, name: str, blob: str) -> str:
+    with library.database.read() as connection:
+        data = state.blob(connection, blob)
+    return _outcome(importing.import_upload(library, name, data or b"", progress))
+
+
+def _fit(
+    library: Library,
+    progress: Progress,
+    lens: str,
+    only_if_outgrown: bool,
+    languages: Sequence[str] = (),
+) -> str:
+    if languages:
+        fitting.fit(library, fitting.FitRequest(languages=languages), lens, progress)
+        return "Fitted. Choose it at the top of the map."
+    if only_if_outgrown:
+        return "Fitted." if fitting.refit_if_outgrown(library, progress) else "No longer needed."
+    return f"Fitted on {fitting.refit(library, lens, progress).fitted_posts:,} posts."
+
+
+def _layout(library: Library, _progress: Progress, lens: str) -> str:
+    topic_layout.make_layout(library, lens)
+    return "Done."
+
+
+def _outcome(tally: Tally) -> str:
+    summary = " ".join([f"{tally}.", *(f"{line}." for line in tally.problems[:_PROBLEMS_SHOWN])])
+    if tally.error:
+        raise SourceError(f"{tally.error} ({summary})")
+    return summary
+
+
+_KINDS: dict[str, Callable[..., str]] = {
+    "pull": _pull,
+    "import": _import,
+    "fit": _fit,
+    "layout": _layout,
+}

@@ -1,0 +1,67 @@
+"""What the worker does unasked: scheduling pulls and refits, and clearing out what is stale."""
+
+import time
+
+from echochamber.services.jobs.kinds import request_refit
+from echochamber.services.lenses import fitting
+from echochamber.services.library import Library
+from echochamber.store import (
+    changes,
+    jobs,
+    lenses,
+    marks,
+    post_writes,
+    selections,
+    sessions,
+    sources,
+)
+
+_DAY = 86_400
+IDLE_SESSION_DAYS = 30
+_SHOWN_DAYS = 60
+_SETTLED_SECONDS = 3
+_REFIT_RETRY_SECONDS = 600
+_EXPIRED_AT_A_TIME = 200
+
+
+def schedule_pulls(library: Library) -> None:
+    """Whichever worker moves a source's due time is the one that queues its pull."""
+    now, minutes = time.time(), library.settings.refresh_minutes
+    with library.database.read() as connection:
+        due = sources.due(connection, now) if minutes else []
+    for source in due:
+        with library.database.write() as connection:
+            if sources.postpone(connection, source, now + 60 * minutes):
+                jobs.enqueue_pull(connection, source)
+
+
+def schedule_refit(library: Library) -> None:
+    """Not while posts are pouring in, and not straight after a fit of the same posts failed."""
+    with library.database.read() as connection:
+        quiet = changes.seconds_since_latest(connection)
+        failed = jobs.last_failure(connection, "fit")
+    just_failed = failed and time.time() - failed.updated_at < min(quiet, _REFIT_RETRY_SECONDS)
+    if quiet >= _SETTLED_SECONDS and not just_failed and fitting.is_outgrown(library):
+        request_refit(library, lenses.DEFAULT_LENS, only_if_outgrown=True)
+
+
+def clear_out(library: Library) -> None:
+    now = time.time()
+    with library.database.write() as connection:
+        sessions.delete_idle_and_empty(connection, now - IDLE_SESSION_DAYS * _DAY)
+        marks.forget_shown(connection, now - _SHOWN_DAYS * _DAY)
+        jobs.delete_ended(connection, now - _DAY)
+    expire_posts(library)
+
+
+def expire_posts(library: Library) -> int:
+    days, deleted = library.settings.expire_after_days, 0
+    while days:
+        with library.database.write() as connection:
+            changes.lock_library(connection)
+            ids = selections.expired(connection, time.time() - days * _DAY, _EXPIRED_AT_A_TIME)
+            post_writes.delete_posts(connection, ids)
+        deleted += len(ids)
+        if len(ids) < _EXPIRED_AT_A_TIME:
+            break
+    return deleted

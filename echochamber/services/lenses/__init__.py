@@ -1,0 +1,1 @@
+"""Fitting lenses, describing them and exporting their results."""

@@ -1,0 +1,74 @@
+"""The Topics view: a t-SNE layout of a sample of posts, on which any other post can be placed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from echochamber.panels.bundle import Bundle
+from echochamber.services.library import Library
+from echochamber.services.library.catalog import Catalog
+from echochamber.services.reader.viewpoint import Viewpoint
+from echochamber.store import jobs, state
+from echochamber.store.lenses import layout_blob
+
+SAMPLE = 2000
+_REDO_AFTER_GROWTH = 1.5
+
+
+@dataclass(frozen=True)
+class Layout:
+    positions: np.ndarray
+    """Of the sample, under the lens."""
+    points: np.ndarray
+
+    def place(self, positions: np.ndarray) -> np.ndarray:
+        """Beside the nearest post in the sample: an average could land between two islands."""
+        gaps = np.square(self.positions).sum(axis=1) - 2 * positions @ self.positions.T
+        nearest = gaps.argmin(axis=1)
+        offsets = (positions - self.positions[nearest])[:, :2]
+        return self.points[nearest] + 0.08 * self.points.std() * offsets
+
+
+def find_layout(view: Viewpoint) -> Layout | None:
+    """None until a background job, which this asks for, has made it."""
+    catalog, name = view.catalog, view.catalog.stored.name
+    version = state.blob_version(view.connection, layout_blob(name))
+    layout = None
+    if version:
+        bundle = catalog.remember(
+            ("layout", version),
+            lambda: Bundle.from_bytes(state.blob(view.connection, layout_blob(name)) or b""),
+        )
+        if bundle.facts["lens"] == catalog.stored.version:
+            layout = Layout(**bundle.arrays)
+            if len(catalog) < _REDO_AFTER_GROWTH * max(1, bundle.facts["posts"]):
+                return layout
+    with view.library.database.write() as connection:
+        jobs.enqueue(
+            connection, "layout", f"Laying out the topics of “{name}”", name, {"lens": name}
+        )
+    return layout
+
+
+def make_layout(library: Library, lens: str) -> None:
+    catalog = library.catalogs.get(lens)
+    layout = lay_out(catalog)
+    facts = {"lens": catalog.stored.version, "posts": len(catalog)}
+    with library.database.write() as connection:
+        state.set_blob(connection, layout_blob(lens), Bundle(vars(layout), facts).to_bytes())
+
+
+def lay_out(catalog: Catalog) -> Layout:
+    from sklearn.manifold import TSNE
+
+    positions = catalog.positions[catalog.sample(catalog.visible((), False), SAMPLE)]
+    if len(np.unique(positions, axis=0)) < 5:
+        positions = np.vstack([positions, catalog.lens.topic_centres])
+        return Layout(positions, positions[:, [0, -1]])
+    perplexity = min(40, len(positions) / 3)
+    start = "pca" if catalog.lens.axes > 1 else "random"
+    model = TSNE(perplexity=perplexity, init=start, max_iter=500, angle=0.7, random_state=0)
+    # Its threads spin while they wait, which starves the server of its cores.
+    with threadpool_limits(1):
+        return Layout(positions, model.fit_transform(positions))

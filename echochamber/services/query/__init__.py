@@ -1,0 +1,1 @@
+"""Finding posts: by their words, their facts or their positions."""

@@ -1,0 +1,1 @@
+"""One reader: their session, preferences, visits and lists."""

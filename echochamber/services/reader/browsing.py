@@ -1,0 +1,119 @@
+"""Listing and opening posts. None of it counts as a visit."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from echochamber.errors import NotFoundError, NotReadyError
+from echochamber.ranking.sides import Side
+from echochamber.services.library import Library
+from echochamber.services.query.filters import EVERYTHING, PostFilter
+from echochamber.services.query.mutes import posts_with_words
+from echochamber.services.query.search import search
+from echochamber.services.reader.model import Reader
+from echochamber.services.reader.sides import described_at
+from echochamber.services.reader.viewpoint import viewpoint
+from echochamber.store import marks, posts, selections
+from echochamber.store.posts import Content, Post
+from echochamber.store.selections import Selection
+
+
+@dataclass(frozen=True)
+class Page:
+    items: list[Post]
+    total: int
+    next_cursor: int | None
+
+
+def list_posts(
+    library: Library,
+    reader: Reader,
+    *,
+    query: str = "",
+    external_id: str | None = None,
+    wanted: PostFilter = EVERYTHING,
+    limit: int = 20,
+    cursor: int = 0,
+) -> Page:
+    """In order of arrival, or of relevance to `query`. Asking by id finds NSFW posts too."""
+    hide_nsfw = not reader.preferences.show_nsfw and external_id is None
+    with library.database.read() as connection:
+        selection = replace(wanted.selection(connection), external_id=external_id)
+        if query.strip():
+            ids = search(library, connection, query)
+            if selection != Selection():
+                ids = ids[np.isin(ids, selections.ids(connection, selection))]
+            if hide_nsfw:
+                ids = ids[~np.isin(ids, selections.nsfw(connection))]
+            shown = posts.in_order(connection, ids[cursor : cursor + limit].tolist())
+            return Page(shown, len(ids), cursor + limit if cursor + limit < len(ids) else None)
+        selection = replace(selection, hide_nsfw=hide_nsfw)
+        found = selections.ids(connection, selection, after=cursor, limit=limit + 1)
+        next_cursor = found[limit - 1] if len(found) > limit else None
+        return Page(
+            posts.in_order(connection, found[:limit]),
+            selections.count(connection, selection),
+            next_cursor,
+        )
+
+
+def unread(
+    library: Library, reader: Reader, wanted: PostFilter, limit: int, cursor: int = 0
+) -> Page:
+    """Newest first, with the sources taking turns, less what is muted or dismissed."""
+    chosen = reader.preferences
+    with library.database.read() as connection:
+        selection = replace(
+            wanted.selection(connection),
+            unread_by=reader.id,
+            hide_nsfw=not chosen.show_nsfw,
+            hidden_outlets=chosen.muted_outlets,
+            languages=chosen.languages,
+        )
+        unwanted = posts_with_words(library, connection, chosen.muted_words).tolist()
+        hidden = selections.passing(
+            connection,
+            selection,
+            unwanted + marks.post_ids(connection, reader.id or 0, "dismissed"),
+        )
+        newest = selections.newest_in_turn(connection, selection, cursor + limit + len(hidden))
+        ids = [post_id for post_id in newest if post_id not in hidden][cursor : cursor + limit]
+        total = selections.count(connection, selection) - len(hidden)
+        return Page(
+            posts.in_order(connection, ids),
+            total,
+            cursor + limit if cursor + limit < total else None,
+        )
+
+
+def marked(library: Library, reader: Reader, kind: marks.Kind) -> list[Post]:
+    with library.database.read() as connection:
+        return posts.in_order(connection, marks.post_ids(connection, reader.id or 0, kind))
+
+
+def open_post(library: Library, post_id: int) -> tuple[Post, Content]:
+    with library.database.read() as connection:
+        for post in posts.in_order(connection, [post_id]):
+            return post, posts.contents(connection, [post_id])[post_id]
+    raise NotFoundError(f"There is no post {post_id}.")
+
+
+def standing(
+    library: Library, reader: Reader, post_id: int
+) -> tuple[list[float] | None, Side | None]:
+    """A post's position and side, neither of which it has until there is a lens."""
+    with suppress(NotReadyError), viewpoint(library, reader) as view:
+        if len(rows := view.catalog.present_rows([post_id])):
+            return view.catalog.positions[rows[0]].tolist(), described_at(view, rows)[0]
+    return None, None
+
+
+def is_empty(library: Library) -> bool:
+    with library.database.read() as connection:
+        return not selections.ids(connection, Selection(), limit=1)
+
+
+def languages(library: Library) -> dict[str, int]:
+    with library.database.read() as connection:
+        return selections.languages(connection, Selection())

@@ -1,0 +1,98 @@
+"""Checking and changing a reader's preferences."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from echochamber.errors import InputError, NotFoundError, UnauthorizedError
+from echochamber.lens.custom import WordAxis, is_axis_number
+from echochamber.services.library import Library
+from echochamber.services.reader.model import Preferences, Reader
+from echochamber.sources.addresses import outlet_of
+from echochamber.store import lenses, sessions
+from echochamber.text.language import language_code
+from echochamber.text.tokens import tokenize
+
+MOST_MUTED = 500
+MOST_QUESTIONS = 20
+
+
+def set_preferences(library: Library, reader: Reader, **changes: Any) -> Reader:
+    _check(library, reader, changes)
+    for name, tidy in (("languages", language_code), ("muted_outlets", _outlet_name)):
+        if name in changes:
+            changes[name] = list(dict.fromkeys(map(tidy, changes[name])))
+    return revise_preferences(library, reader, lambda preferences: replace(preferences, **changes))
+
+
+def with_overrides(library: Library, reader: Reader, **changes: Any) -> Reader:
+    """The reader with other preferences, for one request."""
+    if changes:
+        _check(library, reader, changes)
+    return replace(reader, preferences=replace(reader.preferences, **changes))
+
+
+def revise_preferences(
+    library: Library, reader: Reader, revise: Callable[[Preferences], Preferences]
+) -> Reader:
+    with library.database.write() as connection:
+        session = sessions.for_update(connection, reader.session_id)
+        if session is None:
+            raise UnauthorizedError("This session has been deleted.")
+        preferences = revise(Preferences(**session.preferences))
+        for name in ("muted_words", "muted_outlets", "outlet_sides"):
+            if len(getattr(preferences, name)) > MOST_MUTED:
+                raise InputError(f"`{name}` may hold {MOST_MUTED} entries at most.")
+        defaults = asdict(Preferences())
+        chosen = {k: value for k, value in asdict(preferences).items() if value != defaults[k]}
+        sessions.update(connection, session.id, preferences=chosen)
+    return replace(reader, preferences=preferences)
+
+
+def set_outlet_side(library: Library, reader: Reader, outlet: str, side: float | None) -> None:
+    def revise(preferences: Preferences) -> Preferences:
+        sides = {name: value for name, value in preferences.outlet_sides.items() if name != outlet}
+        return replace(preferences, outlet_sides=sides if side is None else sides | {outlet: side})
+
+    revise_preferences(library, reader, revise)
+
+
+def mute_outlet(library: Library, reader: Reader, outlet: str) -> None:
+    revise_preferences(
+        library,
+        reader,
+        lambda old: replace(old, muted_outlets=sorted({*old.muted_outlets, outlet})),
+    )
+
+
+def keep_question(library: Library, reader: Reader, question: str, *, kept: bool) -> None:
+    def revise(preferences: Preferences) -> Preferences:
+        others = [other for other in preferences.questions if other != question]
+        return replace(preferences, questions=([question] * kept + others)[:MOST_QUESTIONS])
+
+    revise_preferences(library, reader, revise)
+
+
+def _outlet_name(typed: str) -> str:
+    """An address is spelled like the outlets that come from links."""
+    return outlet_of(f"https://{typed}" if typed.lower().startswith("www.") else typed) or typed
+
+
+def _check(library: Library, reader: Reader, changes: Mapping[str, Any]) -> None:
+    typed = [changes[name] for name in ("x_axis", "y_axis") if name in changes]
+    custom = [axis for axis in typed if not is_axis_number(axis)]
+    custom += filter(None, [changes.get("divide")])
+    with library.database.read() as connection:
+        if changes.get("lens") and changes["lens"] not in lenses.every(connection):
+            raise NotFoundError(f"There is no lens “{changes['lens']}”.")
+        for expression in custom:
+            words = list(WordAxis.parse(expression).weights)
+            if (library.vocabulary.ids(connection, words) < 0).all():
+                raise InputError(f"No stored post uses “{'” or “'.join(words)}”.")
+    for axis in filter(is_axis_number, typed):
+        axes = library.catalogs.get(changes.get("lens", reader.preferences.lens)).lens.axes
+        if not 1 <= int(axis) <= max(2, axes):
+            raise InputError(f"This lens has axes 1 to {axes}, and no axis {axis}.")
+    for muted in changes.get("muted_words", ()):
+        if not tokenize(muted):
+            raise InputError(f"“{muted}” holds no word to mute.")

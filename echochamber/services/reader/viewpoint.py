@@ -1,0 +1,195 @@
+"""Where one reader stands: what they have read, and what may be offered to them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import sqlalchemy as sa
+
+from echochamber.lens.corpus import Corpus
+from echochamber.lens.custom import is_axis_number
+from echochamber.ranking.distance import HISTORY_LENGTH, centroid
+from echochamber.ranking.subjects import Subjects
+from echochamber.services.library import Library
+from echochamber.services.library.catalog import Catalog
+from echochamber.services.library.corpora import load_corpus
+from echochamber.services.query.axes import Axis, find_axis
+from echochamber.services.query.filters import EVERYTHING, PostFilter
+from echochamber.services.query.mutes import posts_with_words
+from echochamber.services.query.placed_posts import PlacedPosts
+from echochamber.services.reader.model import Preferences, Reader
+from echochamber.store import marks, posts, sources, visits
+from echochamber.store.marks import Kind, Mark
+from echochamber.store.posts import Post
+from echochamber.store.visits import Visit
+
+RECENT_VISITS = 2000
+_SUBJECTS_KEPT = 8000
+_SHOWINGS_KEPT = 1000
+_TITLES_TRIED = 5 * HISTORY_LENGTH
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """It lives for one request, and works each thing out at most once."""
+
+    library: Library
+    connection: sa.Connection
+    catalog: Catalog
+    reader: Reader
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.reader.preferences
+
+    @cached_property
+    def visits(self) -> list[Visit]:
+        """The latest ones, newest first."""
+        return (
+            visits.latest(self.connection, self.reader.id, RECENT_VISITS) if self.reader.id else []
+        )
+
+    @property
+    def visit_count(self) -> int:
+        if len(self.visits) < RECENT_VISITS:
+            return len(self.visits)
+        return visits.count(self.connection, self.reader.session_id)
+
+    @cached_property
+    def showings(self) -> dict[int, Mark]:
+        """By post, the latest picks that they were shown."""
+        shown = marks.of_kind(self.connection, self.reader.id or 0, "shown", _SHOWINGS_KEPT)
+        return {mark.post_id: mark for mark in shown}
+
+    @cached_property
+    def some_source_has_a_side(self) -> bool:
+        return sources.any_has_leaning(self.connection)
+
+    def marked(self, kind: Kind) -> list[int]:
+        return marks.post_ids(self.connection, self.reader.id or 0, kind)
+
+    def latest_visited(self, count: int) -> PlacedPosts:
+        """Oldest first. A post that was read again stands at its last visit."""
+        latest: dict[object, Visit] = {}
+        for visit in self.visits:
+            latest.setdefault(visit.post_id or visit.url or visit.title, visit)
+            if len(latest) == count:
+                break
+        return PlacedPosts.of_visits(self.catalog, list(latest.values())[::-1])
+
+    @cached_property
+    def history(self) -> PlacedPosts:
+        """The reads that the centroid and the shelves follow."""
+        placed = self.latest_visited(HISTORY_LENGTH)
+        if placed.have_a_place.all():
+            return placed
+        placed = self.latest_visited(_TITLES_TRIED)
+        return placed.take(np.flatnonzero(placed.have_a_place)[-HISTORY_LENGTH:])
+
+    @cached_property
+    def centroid(self) -> np.ndarray | None:
+        return centroid(self.history.positions) if len(self.history) else None
+
+    @cached_property
+    def visited_rows(self) -> np.ndarray:
+        if len(self.visits) < RECENT_VISITS:
+            return self.catalog.present_rows([one.post_id for one in self.visits if one.post_id])
+        return self.catalog.present_rows(
+            visits.visited_posts(self.connection, self.reader.session_id)
+        )
+
+    @cached_property
+    def visible(self) -> np.ndarray:
+        return self.catalog.visible(self.preferences.languages, self.preferences.show_nsfw)
+
+    def unmuted(self) -> np.ndarray:
+        """A fresh mask of the posts that are visible, and not muted or dismissed."""
+        allowed = self.visible.copy()
+        if self.preferences.muted_words or self.preferences.muted_outlets:
+            key = ("muted", tuple(self.preferences.muted_words), *self.preferences.muted_outlets)
+            allowed &= self.catalog.remember(key, self._free_of_muted)
+        allowed[self.catalog.present_rows(self.marked("dismissed"))] = False
+        return allowed
+
+    def offerable(self, wanted: PostFilter = EVERYTHING) -> np.ndarray:
+        allowed = self.unmuted()
+        allowed[self.visited_rows] = False
+        wanted.narrow(self.connection, self.catalog, allowed)
+        return allowed
+
+    def axis(self, name: str) -> Axis:
+        return find_axis(self.library, self.connection, self.catalog, name)
+
+    @cached_property
+    def axes_on_show(self) -> tuple[Axis, Axis]:
+        return self.axis(self.preferences.x_axis), self.axis(self.preferences.y_axis)
+
+    def on_axes(self, placed: PlacedPosts) -> np.ndarray:
+        return np.column_stack([axis.of(placed) for axis in self.axes_on_show])
+
+    @property
+    def has_custom_axis(self) -> bool:
+        return not all(map(is_axis_number, (self.preferences.x_axis, self.preferences.y_axis)))
+
+    def posts_at(self, rows: np.ndarray) -> dict[int, Post]:
+        """By row. One that was deleted a moment ago is missing."""
+        ids = self.catalog.ids[rows].tolist()
+        found = posts.by_id(self.connection, ids)
+        return {
+            row: found[key] for row, key in zip(rows.tolist(), ids, strict=True) if key in found
+        }
+
+    def subjects_at(self, rows: np.ndarray) -> Subjects:
+        return self.subjects_of(PlacedPosts(self.catalog, rows))
+
+    def keywords_at(self, rows: np.ndarray) -> list[list[str]]:
+        return self.catalog.lens.keywords(
+            self._corpus_at(rows).counts, self.catalog.positions[rows]
+        )
+
+    def subjects_of(self, placed: PlacedPosts) -> Subjects:
+        """One visit to the next changes few of the posts involved, so the catalog keeps them."""
+        lens, kept = self.catalog.lens, self.catalog.subjects
+        found = {row: kept.get(row) for row in placed.rows.tolist() if row >= 0}
+        if missing := [row for row, subject in found.items() if subject is None]:
+            new = dict(
+                zip(missing, lens.subjects(self._corpus_at(np.array(missing))).split(), strict=True)
+            )
+            if len(kept) > _SUBJECTS_KEPT:
+                kept.clear()
+            kept |= new
+            found |= new
+        titles = iter(lens.subjects(placed.titles).split() if (placed.rows < 0).any() else ())
+        texts = [found.get(row) or next(titles) for row in placed.rows.tolist()]
+        return Subjects.join(texts, len(lens.words), lens.axes)
+
+    @cached_property
+    def history_subjects(self) -> Subjects:
+        return self.subjects_of(self.history)
+
+    def words(self, columns: Sequence[int]) -> Iterator[str]:
+        return map(self.catalog.lens.words.__getitem__, columns)
+
+    def _corpus_at(self, rows: np.ndarray) -> Corpus:
+        ids, outlets = self.catalog.ids[rows].tolist(), self.catalog.outlets_of(rows)
+        return load_corpus(self.connection, self.library.vocabulary, ids, outlets)
+
+    def _free_of_muted(self) -> np.ndarray:
+        muted = self.catalog.from_outlets(self.preferences.muted_outlets)
+        ids = posts_with_words(self.library, self.connection, self.preferences.muted_words)
+        muted[self.catalog.present_rows(ids)] = True
+        return ~muted
+
+
+@contextmanager
+def viewpoint(library: Library, reader: Reader) -> Iterator[Viewpoint]:
+    with library.database.read() as connection:
+        if (catalog := library.catalogs.ready(connection, reader.preferences.lens)) is not None:
+            yield Viewpoint(library, connection, catalog, reader)
+            return
+    # Catching up takes a connection of its own, and holding two at once could drain the pool.
+    catalog = library.catalogs.get(reader.preferences.lens)
+    with library.database.read() as connection:
+        yield Viewpoint(library, connection, catalog, reader)

@@ -1,0 +1,181 @@
+"""Recording, undoing and exporting what a reader does."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any, BinaryIO, get_args
+
+import sqlalchemy as sa
+
+from echochamber.errors import InputError, NotFoundError, UnauthorizedError
+from echochamber.services.ingest.intake import API_SOURCE
+from echochamber.services.ingest.preparing import url_key
+from echochamber.services.library import Library
+from echochamber.services.query.filters import timestamp
+from echochamber.services.reader.model import Reader
+from echochamber.sources.addresses import outlet_of
+from echochamber.sources.records import Problem
+from echochamber.store import marks, posts, sessions, visits
+from echochamber.store.database import in_parts
+from echochamber.store.visits import NewVisit, Visit
+
+_CLOCK_SLACK = 300
+
+
+@dataclass(frozen=True)
+class SiteVisit:
+    reader: str
+    post_id: int | None = None
+    external_id: str | None = None
+    visited_at: date | None = None
+
+
+@dataclass
+class HistoryTally:
+    matched: int = 0
+    """Links that are stored posts."""
+    private: int = 0
+    repeated: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def visit(library: Library, reader: Reader, post_id: int, when: date | None = None) -> int:
+    new = NewVisit(reader.session_id, _visit_time(when), post_id)
+    with library.database.write() as connection:
+        _require(connection, reader, post_id)
+        return visits.add(connection, [new])[0]
+
+
+def record_site_visits(library: Library, batch: Sequence[SiteVisit]) -> list[str | None]:
+    """For each visit, why it was not recorded, or None if it was."""
+    with library.database.write() as connection:
+        named = [one.external_id for one in batch if one.external_id]
+        external = posts.with_external_ids(connection, named, API_SOURCE)
+        known = posts.headings(connection, [one.post_id for one in batch if one.post_id])
+        accepted = []
+        causes: list[str | None] = []
+        for one in batch:
+            ids = [one.post_id] if one.post_id in known else external.get(one.external_id or "", [])
+            try:
+                if len(ids) != 1:
+                    many = "more than one post" if ids else "no post"
+                    raise InputError(f"there is {many} {one.post_id or one.external_id or 'named'}")
+                accepted.append((one.reader, _visit_time(one.visited_at), ids[0]))
+                causes.append(None)
+            except InputError as error:
+                causes.append(str(error))
+        readers = sessions.ensure_site_readers(connection, [name for name, _, _ in accepted])
+        visits.add(
+            connection, [NewVisit(readers[name].id, when, post) for name, when, post in accepted]
+        )
+    return causes
+
+
+def undo_visit(library: Library, reader: Reader, visit_id: int) -> None:
+    with library.database.write() as connection:
+        if not visits.delete(connection, reader.session_id, visit_id):
+            raise NotFoundError(f"This session has no visit {visit_id}.")
+
+
+def start_over(library: Library, reader: Reader) -> None:
+    """Saved posts and preferences stay."""
+    with library.database.write() as connection:
+        visits.delete(connection, reader.session_id)
+        marks.delete(connection, reader.session_id, "shown")
+
+
+def mark(library: Library, reader: Reader, post_id: int, kind: marks.Kind, *, on: bool) -> None:
+    with library.database.write() as connection:
+        if on:
+            _require(connection, reader, post_id)
+            marks.put(connection, reader.session_id, kind, {post_id: 1})
+        else:
+            marks.delete(connection, reader.session_id, kind, post_id)
+
+
+def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) -> HistoryTally:
+    """Nothing is fetched, and uploading the same file again adds nothing."""
+    from echochamber.sources.files.history import read_history
+
+    session_id, tally = reader.session_id, HistoryTally()
+    items = list(read_history(file, name))
+    tally.problems = [str(item) for item in items if isinstance(item, Problem)][:100]
+    entries = [(item, url_key(item.url)) for item in items if not isinstance(item, Problem)]
+    if not entries:
+        raise InputError(f"{name} holds no links. {' '.join(tally.problems[:1])}".strip())
+    with library.database.read() as connection:
+        stored = posts.with_match_keys(connection, list({key for _, key in entries}))
+        earlier = visits.latest(connection, session_id)
+    times = {(one.match_key or one.post_id, one.visited_at) for one in earlier}
+    places = {place for place, _ in times}
+    new, now = [], time.time()
+    for entry, key in entries:
+        post_id = stored.get(key)
+        when = min(now, entry.visited_at.timestamp()) if entry.visited_at else None
+        if any(
+            (place, when) in times if when else place in places for place in (key, post_id or key)
+        ):
+            tally.repeated += 1
+            continue
+        times.add((key, when or now))
+        places.add(key)
+        private = () if post_id else (entry.title or "", entry.url, outlet_of(entry.url), key)
+        new.append(NewVisit(session_id, when or now, post_id, *private))
+        tally.matched += post_id is not None
+        tally.private += post_id is None
+    for part in in_parts(new, 1000):
+        with library.database.write() as connection:
+            visits.add(connection, part)
+    return tally
+
+
+def history(library: Library, reader: Reader, limit: int | None = None) -> list[dict[str, Any]]:
+    """Newest first."""
+    with library.database.read() as connection:
+        return describe_visits(connection, visits.latest(connection, reader.id or 0, limit))
+
+
+def describe_visits(connection: sa.Connection, listed: Sequence[Visit]) -> list[dict[str, Any]]:
+    found = posts.by_id(connection, list({one.post_id for one in listed if one.post_id}))
+    return [_describe(one, found.get(one.post_id or 0)) for one in listed]
+
+
+def export(library: Library, reader: Reader) -> dict[str, Any]:
+    """Everything that is stored about a reader."""
+    with library.database.read() as connection:
+        lists = {
+            kind: [
+                {"post_id": post.id, "title": post.heading, "url": post.url}
+                for post in posts.in_order(
+                    connection, marks.post_ids(connection, reader.id or 0, kind)
+                )
+            ]
+            for kind in get_args(marks.Kind)
+        }
+    return {"preferences": asdict(reader.preferences), "visits": history(library, reader), **lists}
+
+
+def _describe(one: Visit, post: posts.Post | None) -> dict[str, Any]:
+    return {
+        "id": one.id,
+        "post_id": one.post_id,
+        "visited_at": datetime.fromtimestamp(one.visited_at, UTC),
+        "title": post.heading if post else one.title,
+        "url": post.url if post else one.url,
+        "outlet": post.outlet if post else one.outlet,
+    }
+
+
+def _require(connection: sa.Connection, reader: Reader, post_id: int) -> None:
+    if sessions.for_update(connection, reader.session_id) is None:
+        raise UnauthorizedError("This session has been deleted.")
+    if not posts.headings(connection, [post_id]):
+        raise NotFoundError(f"There is no post {post_id}.")
+
+
+def _visit_time(when: date | None) -> float:
+    now = time.time()
+    if when is not None and not 0 <= timestamp(when) <= now + _CLOCK_SLACK:
+        raise InputError(f"A visit's time must lie between 1970 and now, and {when} does not.")
+    return now if when is None else min(now, timestamp(when))

@@ -1,0 +1,1 @@
+"""How wide a reader's or an audience's reading is."""

@@ -1,0 +1,154 @@
+"""My bubble: how wide one reader's reading is. It measures exposure, not opinion."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import numpy as np
+
+from echochamber.ranking.breadth import Breadth, effective_number
+from echochamber.ranking.distance import distances
+from echochamber.services.query.placed_posts import PlacedPosts
+from echochamber.services.reader.sides import wing_names
+from echochamber.services.reader.viewpoint import RECENT_VISITS, Viewpoint
+from echochamber.services.report.audience import breadth_of, rows_by_session
+from echochamber.services.shelves.far import eligible
+from echochamber.services.shelves.freshness import appeal
+from echochamber.sources.addresses import canonical_url, outlet_of
+from echochamber.sources.starter import StarterFeed, starter_feeds
+from echochamber.store import sources
+from echochamber.store.posts import Post
+
+SMALLEST_CROWD = 5
+WINDOW = 20
+"""How many reads each point of breadth over time looks back on."""
+
+_BLIND_BELOW = 0.25
+_BLIND_SPOTS = 6
+_TIME_POINTS = 30
+_START_CANDIDATES = 20_000
+_SUGGESTED_FEEDS = 6
+
+
+@dataclass(frozen=True)
+class TopicShare:
+    label: str
+    reads: int
+    read_share: float
+    available_share: float
+
+
+@dataclass(frozen=True)
+class BlindSpot:
+    topic: TopicShare
+    post: Post
+
+
+@dataclass(frozen=True)
+class BreadthPoint:
+    visited_at: datetime
+    reads: int
+    effective_topics: float
+
+
+@dataclass(frozen=True)
+class Crowd:
+    readers: int
+    median_effective_topics: float
+    percentile: float
+    """The share of other readers, from 0 to 100, whose topics are narrower. Ties count half."""
+
+
+@dataclass(frozen=True)
+class Report:
+    lens: str
+    centroid: list[float] | None
+    visit_count: int
+    breadth: Breadth
+    wing_names: tuple[str, ...]
+    topics: list[TopicShare]
+    blind_spots: list[BlindSpot]
+    breadth_over_time: list[BreadthPoint]
+    crowd: Crowd | None
+    suggested_feeds: list[StarterFeed]
+
+
+def report(view: Viewpoint) -> Report:
+    catalog, reads = view.catalog, view.latest_visited(RECENT_VISITS)
+    placed = reads.take(np.flatnonzero(reads.have_a_place))
+    labels = catalog.lens.topic_labels
+    read = np.bincount(placed.topics, minlength=len(labels))
+    available = np.bincount(catalog.topics[view.visible], minlength=len(labels))
+    topics = [
+        TopicShare(label, mine, mine / max(1, len(placed)), offered / max(1, int(available.sum())))
+        for label, mine, offered in zip(labels, read.tolist(), available.tolist(), strict=True)
+    ]
+    breadth = breadth_of(view, reads, placed)
+    return Report(
+        catalog.stored.name,
+        None if view.centroid is None else view.centroid.tolist(),
+        view.visit_count,
+        breadth,
+        wing_names(view),
+        sorted(topics, key=lambda topic: (-topic.reads, -topic.available_share)),
+        _blind_spots(view, topics) if len(placed) else [],
+        _over_time(placed),
+        _crowd(view, breadth.effective_topics) if len(placed) else None,
+        _suggested_feeds(view) if len(placed) else [],
+    )
+
+
+def _blind_spots(view: Viewpoint, topics: list[TopicShare]) -> list[BlindSpot]:
+    """The largest topics that are barely read, each with a recent and typical post."""
+    catalog = view.catalog
+    candidates = np.flatnonzero(eligible(view))[-_START_CANDIDATES:]
+    starts: dict[int, TopicShare] = {}
+    for topic in sorted(range(len(topics)), key=lambda topic: -topics[topic].available_share):
+        if topics[topic].read_share < _BLIND_BELOW * topics[topic].available_share:
+            rows = candidates[catalog.topics[candidates] == topic]
+            if len(rows) and len(starts) < _BLIND_SPOTS:
+                gaps = distances(catalog.positions[rows], catalog.lens.topic_centres[topic])
+                typical = rows[np.argsort(gaps)[:20]]
+                starts[int(typical[appeal(view, typical).argmax()])] = topics[topic]
+    return [
+        BlindSpot(starts[row], post)
+        for row, post in view.posts_at(np.array(list(starts), int)).items()
+    ]
+
+
+def _over_time(reads: PlacedPosts) -> list[BreadthPoint]:
+    ends = np.unique(np.linspace(1, len(reads), min(len(reads), _TIME_POINTS)).round().astype(int))
+    return [
+        BreadthPoint(
+            datetime.fromtimestamp(reads.visits[end - 1].visited_at, UTC),
+            end,
+            effective_number(reads.topics[:end][-WINDOW:].tolist()),
+        )
+        for end in ends.tolist()
+    ]
+
+
+def _crowd(view: Viewpoint, own: float) -> Crowd | None:
+    """With only a few others, the comparison would give away how each of them reads."""
+    others = [rows for session, rows in rows_by_session(view).items() if session != view.reader.id]
+    if len(others) < SMALLEST_CROWD:
+        return None
+    theirs = np.array([effective_number(view.catalog.topics[rows].tolist()) for rows in others])
+    narrower = (np.mean(theirs < own) + np.mean(theirs <= own)) / 2
+    return Crowd(len(others), float(np.median(theirs)), float(100 * narrower))
+
+
+def _suggested_feeds(view: Viewpoint) -> list[StarterFeed]:
+    """Unfollowed starter feeds, on the subjects that the history says least about."""
+    followed = {canonical_url(one.spec) for one in sources.every(view.connection) if one.saved}
+    read_outlets = set(view.history.outlets)
+    said, columns = view.history_subjects.words.sum(axis=0), view.catalog.lens.columns
+
+    def heard(feed: StarterFeed) -> float:
+        about = sum(said[columns[word]] for word in feed.words if word in columns)
+        return about + (outlet_of(feed.url) in read_outlets)
+
+    by_subject: dict[str, StarterFeed] = {}
+    for feed in sorted(starter_feeds(), key=heard):
+        if canonical_url(feed.url) not in followed:
+            by_subject.setdefault(feed.subject, feed)
+    return list(by_subject.values())[:_SUGGESTED_FEEDS]

@@ -1,0 +1,1 @@
+"""What to offer a reader next, and why."""

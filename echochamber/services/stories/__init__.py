@@ -1,0 +1,1 @@
+"""Posts that tell the same story."""

@@ -1,0 +1,1 @@
+"""HTTP: one paced client that keeps away from private addresses."""

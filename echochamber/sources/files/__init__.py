@@ -1,0 +1,1 @@
+"""Files that people hand in: posts, histories, subscriptions and word lists."""

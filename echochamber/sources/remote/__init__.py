@@ -1,0 +1,1 @@
+"""Sources that are pulled over the network: feeds and forums."""

@@ -1,0 +1,151 @@
+"""A lasting id for each feed item.
+
+No one field will do. Feeds flip ids between http and https, repeat them or leave them out, edit
+headlines, and give many items one link. So each item is compared with those seen before.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import count
+
+from echochamber.sources.addresses import canonical_url, web_url
+from echochamber.sources.remote.feed_formats import Entry
+
+_REMEMBERED_AFTER_LEAVING = 200
+_LONGEST_KEY = 400
+_DECISIVE = 4
+"""An id or link that only one item has outweighs a changed date, title and text together."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What a feed's state remembers of an item. The title and text are digests."""
+
+    guid: str
+    link: str
+    date: str
+    title: str
+    text: str
+    external_id: str = ""
+    article_fetched: bool = False
+
+    @property
+    def content(self) -> tuple[str, str, str]:
+        return self.date, self.title, self.text
+
+
+def identify(
+    entries: Sequence[Entry], earlier: Sequence[Sighting]
+) -> tuple[list[tuple[Entry, Sighting]], list[Sighting]]:
+    """Set each post's `external_id`. Returns the distinct items, and those that have left."""
+    listed_once = {}
+    for entry in entries:
+        sighting = _sighting(entry)
+        listed_once[sighting.link or sighting.guid, sighting.content] = entry, sighting
+    current = [sighting for _, sighting in listed_once.values()]
+    shared = _repeated(current) | _repeated(earlier)
+    matches = _match(current, earlier, shared)
+    taken = {sighting.external_id for sighting in earlier}
+    items = []
+    for position, (entry, sighting) in enumerate(listed_once.values()):
+        before = matches.get(position)
+        external_id = before.external_id if before else _new_id(sighting, shared, taken)
+        taken.add(external_id)
+        entry.post.external_id = external_id
+        fetched = bool(before and before.article_fetched and before.content == sighting.content)
+        items.append((entry, replace(sighting, external_id=external_id, article_fetched=fetched)))
+    matched = set(matches.values())
+    gone = [sighting for sighting in earlier if sighting not in matched]
+    _unlink_shared(items)
+    return items, gone[:_REMEMBERED_AFTER_LEAVING]
+
+
+def _sighting(entry: Entry) -> Sighting:
+    post = entry.post
+    guid = entry.guid
+    if web_url(guid):
+        guid = canonical_url(guid.partition("#")[0]) + "".join(guid.partition("#")[1:])
+    return Sighting(
+        _shortened(guid),
+        _shortened(canonical_url(post.url or "")),
+        post.published_at.isoformat() if post.published_at else "",
+        _digest(post.title),
+        _digest(post.text),
+    )
+
+
+def _repeated(sightings: Sequence[Sighting]) -> set[tuple[str, str]]:
+    """The ids and links that cannot tell one item from another. A site's front page is one."""
+    uses = Counter(key for sighting in sightings for key in _keys(sighting))
+    front_pages = {("link", s.link) for s in sightings if not set("/?#") & set(s.link)}
+    return {key for key, times in uses.items() if times > 1} | front_pages
+
+
+def _keys(sighting: Sighting) -> list[tuple[str, str]]:
+    keys = [("guid", sighting.guid), ("link", sighting.link), ("text", sighting.text)]
+    return [key for key in keys if key[1]] + [("title", sighting.title)] * (not sighting.link)
+
+
+def _match(
+    current: Sequence[Sighting], earlier: Sequence[Sighting], shared: set[tuple[str, str]]
+) -> dict[int, Sighting]:
+    """Pair each position in `current` with the earlier item that it is, the surest first."""
+    by_key = defaultdict(list)
+    for index, sighting in enumerate(earlier):
+        for key in _keys(sighting):
+            by_key[key].append(index)
+    pairs = sorted(
+        (-likeness, position, index)
+        for position, now in enumerate(current)
+        for index in {index for key in _keys(now) for index in by_key[key]}
+        if (likeness := _likeness(now, earlier[index], shared)) > 0
+    )
+    matches: dict[int, Sighting] = {}
+    used = set()
+    for _, position, index in pairs:
+        if position not in matches and index not in used:
+            matches[position] = earlier[index]
+            used.add(index)
+    return matches
+
+
+def _likeness(now: Sighting, before: Sighting, shared: set[tuple[str, str]]) -> int:
+    """Positive for two sightings of one item. What only one item has counts for most."""
+    pairs = zip(now.content, before.content, strict=True)
+    agreements = [one == other for one, other in pairs if one or other]
+    same_link = now.link == before.link
+    if not (any(agreements) or same_link):
+        return 0
+    own = {key[0] for key in _keys(now) if key in _keys(before) and key not in shared}
+    other_guid = bool(now.guid and before.guid) and now.guid != before.guid
+    score = agreements.count(True) - agreements.count(False) + ("text" in own)
+    if "guid" in own or ("link" in own and not other_guid):
+        return score + _DECISIVE + same_link
+    return score if same_link else score - (_DECISIVE if other_guid else 1)
+
+
+def _new_id(sighting: Sighting, shared: set[tuple[str, str]], taken: set[str]) -> str:
+    """Made from the item alone, so that a pull with no state arrives at the same ids."""
+    for kind, name in (("guid", sighting.guid), ("link", sighting.link)):
+        if name and (kind, name) not in shared and name not in taken:
+            return name
+    name = _digest(" ".join([sighting.guid, sighting.link, *sighting.content]))
+    return next(free for copy in count() if (free := name + "+" * copy) not in taken)
+
+
+def _unlink_shared(items: Sequence[tuple[Entry, Sighting]]) -> None:
+    """Posts with one `url` are merged, so a link that several items share becomes `link_url`."""
+    shared = _repeated([sighting for _, sighting in items])
+    for entry, sighting in items:
+        if sighting.link and ("link", sighting.link) in shared:
+            entry.post.link_url, entry.post.url = entry.post.url, None
+
+
+def _shortened(key: str) -> str:
+    return key if len(key) <= _LONGEST_KEY else f"{key[:100]}/{_digest(key)}"
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest() if text else ""

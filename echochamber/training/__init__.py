@@ -1,0 +1,1 @@
+"""Training and measuring the models. Nothing that serves a request imports this."""

@@ -1,0 +1,1 @@
+"""Training the models of malleability and of winning replies."""

@@ -1,0 +1,61 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from echochamber.config import load_settings
+from echochamber.services.ingest import removal
+from echochamber.services.lenses import fitting
+from echochamber.services.library import Library
+from echochamber.services.reader import browsing
+from echochamber.services.reader.model import Reader
+from tests.helpers import add, post
+
+
+@pytest.fixture
+def other_worker(environment):
+    with closing(Library(load_settings())) as opened:
+        yield opened
+
+
+def position(library, post_id):
+    return browsing.standing(library, Reader(), post_id)[0]
+
+
+def found(library, query):
+    return [one.external_id for one in browsing.list_posts(library, Reader(), query=query).items]
+
+
+def test_another_worker_sees_new_edited_and_deleted_posts(library, ids, other_worker):
+    assert (len(other_worker.catalogs.get()), found(other_worker, "quokka")) == (32, [])
+    new = add(library, [post("space", 0, id="rent-0"), post("rent", 50, title="quokka")])
+    removal.delete_post(library, ids["rent-1"])
+    assert position(other_worker, ids["rent-0"]) == position(other_worker, ids["space-0"])
+    assert position(other_worker, new["rent-50"])
+    assert position(other_worker, ids["rent-1"]) is None
+    assert found(other_worker, "quokka") == ["rent-50"]
+
+
+def test_a_deleted_posts_id_is_never_used_again(library, ids):
+    removal.delete_post(library, max(ids.values()))
+    assert add(library, [post("rent", 50)])["rent-50"] > max(ids.values())
+
+
+def test_a_refit_swaps_in_and_clears_the_old_cache_away(library, ids, other_worker):
+    other_worker.catalogs.get()
+    fitting.fit(library, fitting.FitRequest(axes=2))
+    assert other_worker.catalogs.get().positions.shape == (32, 2)
+    assert len(list(library.settings.data_dir.glob("cache/positions/*/header.json"))) == 1
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: data[::-1]])
+@pytest.mark.parametrize("files", ["positions/*/positions", "positions/*/header.json", "words/*"])
+def test_a_damaged_cache_is_rebuilt_with_one_line(
+    library, ids, other_worker, caplog, files, damage
+):
+    expected = np.array(library.catalogs.get().positions), found(library, "orbit")
+    [file] = library.settings.data_dir.glob(f"cache/{files}")
+    file.write_bytes(damage(file.read_bytes()))
+    np.testing.assert_array_equal(other_worker.catalogs.get().positions, expected[0])
+    assert found(other_worker, "orbit") == expected[1]
+    assert ["rebuilt" in line for line in caplog.messages] == [True]

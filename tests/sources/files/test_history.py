@@ -1,0 +1,104 @@
+import gzip
+import io
+import json
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from echochamber.errors import InputError, TooLargeError
+from echochamber.sources.files import history
+from echochamber.sources.files.history import HistoryEntry, read_history
+
+URL = "https://a.example/x?a=1&copy=2"
+ENTRY = HistoryEntry(URL, "Café & co", datetime(2024, 3, 15, 12, tzinfo=UTC))
+BOOKMARK = f'<DT><A HREF="{URL}" ADD_DATE="1710504000">Café &amp; co</A>\n'
+BOOKMARKS = "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n<DT><H3>Folder</H3>\n<DL><p>\n{}</DL>"
+
+
+def read(content, name="history"):
+    data = content.encode() if isinstance(content, str) else content
+    return list(read_history(io.BytesIO(data), name))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        BOOKMARKS.format(BOOKMARK),
+        json.dumps(
+            {
+                "Browser History": [
+                    {"title": "Café & co", "url": URL, "time_usec": 1710504000_000_000}
+                ]
+            },
+            indent=4,
+        ),
+        json.dumps(
+            [{"title": "Watched Café & co", "titleUrl": URL, "time": "2024-03-15T12:00:00Z"}]
+        ),
+        f"order,date,time,title,url\n1,3/15/2024,12:00:00,Café & co,{URL}\n",
+        f"My history\n\nURL;Page Title;Last Visited\n{URL};Café & co;15.03.2024 12:00\n".encode(
+            "utf-16"
+        ),
+    ],
+)
+def test_every_export_gives_the_same_entry(content):
+    assert read(content) == [ENTRY]
+
+
+def test_thousands_of_bookmarks_are_all_read():
+    assert read(BOOKMARKS.format(BOOKMARK * 3_000)) == [ENTRY] * 3_000
+
+
+def test_a_bookmarklet_is_skipped_and_named():
+    problem, entry = read(BOOKMARKS.format('<DT><A HREF="javascript:x()">Tool</A>\n' + BOOKMARK))
+    assert str(problem) == "line 5: 'javascript:x()' is not an http(s) link"
+    assert entry == ENTRY
+
+
+@pytest.mark.parametrize(
+    ("line", "url", "title"),
+    [
+        (f"  {URL}  ", URL, ""),
+        (f"1. {URL} | Tides", URL, "Tides"),
+        (f"[Tides]({URL})", URL, "Tides"),
+        (f"<{URL}>", URL, ""),
+        ("- Tides: https://a.example/Tide_(sea).", "https://a.example/Tide_(sea)", "Tides"),
+        ("a.example/x", "https://a.example/x", ""),
+    ],
+)
+def test_a_plain_list(line, url, title):
+    assert read(f"{line}\n\n# the end\n", "links.txt") == [HistoryEntry(url, title, None)]
+
+
+def test_an_ambiguous_date_is_reported_and_the_visit_kept():
+    problem, entry = read(f"url,date\n{URL},03/04/2024\n")
+    assert "day or its month" in problem.cause and not problem.skipped
+    assert entry.visited_at is None
+
+
+def test_a_table_without_column_names_is_refused():
+    with pytest.raises(InputError, match="names its columns"):
+        read(f"{URL},Tides\n", "history.csv")
+
+
+def test_a_file_without_links_is_refused():
+    with pytest.raises(InputError, match=r"notes\.txt has no links"):
+        read("Buy some milk\n", "notes.txt")
+
+
+@pytest.mark.parametrize("limit", ["MOST_ENTRIES", "LARGEST_HISTORY"])
+def test_a_history_past_a_limit_is_refused(limit, monkeypatch):
+    monkeypatch.setattr(history, limit, 100)
+    with pytest.raises(TooLargeError):
+        read(gzip.compress(f"{URL}\n".encode() * 101))
+
+
+@given(st.sampled_from(["", "<a href=", "url,date\n", '[{"url":', f'["{URL}",', URL]), st.text())
+def test_any_file_gives_web_links_or_a_refusal(opening, rest):
+    try:
+        entries = [entry for entry in read(opening + rest) if isinstance(entry, HistoryEntry)]
+    except InputError:
+        return
+    assert entries and all(entry.url.lower().startswith("http") for entry in entries)
