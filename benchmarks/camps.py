@@ -12,10 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from echochamber.panels.camps import find_camps
 from echochamber.panels.stance import BundledStance, judge_stance, question_for, same_side
-from echochamber.panels.tables import file_rows
 from echochamber.text.comments import Comment
 from echochamber.training.camps.predicates import read_predicates
 from echochamber.training.camps.rule_weights import learn
+from echochamber.training.records import read_records
 from echochamber.training.stance.arguments import read_arguments
 
 MODEL = BundledStance()
@@ -58,7 +58,7 @@ def time_predicates(data: Path) -> None:
 def time_long_thread(data: Path) -> None:
     """Real threads on one question, joined. An author for each comment is the worst case."""
     question = "Should abortion be legal?"
-    threads = [row.fields for row in file_rows(data / "debates/4forums.jsonl.xz")]
+    threads = [row.fields for row in read_records(data / "debates/4forums.jsonl.xz")]
     records = [c for t in threads if t["question"] == question for c in t["comments"]][:LONG_THREAD]
     named = [Comment(**record) for record in records]
     nameless = [Comment(**record | {"author": None}) for record in records]
@@ -72,11 +72,12 @@ def time_long_thread(data: Path) -> None:
 
 def count_splits(data: Path) -> None:
     pictures = [
-        list(flattened(row.fields["comments"])) for row in file_rows(data / "imgur/posts.jsonl.xz")
+        list(flattened(row.fields["comments"]))
+        for row in read_records(data / "imgur/posts.jsonl.xz")
     ]
     debates = [
         [Comment(**record) for record in row.fields["comments"]]
-        for row in file_rows(data / "debates/4forums.jsonl.xz")
+        for row in read_records(data / "debates/4forums.jsonl.xz")
     ]
     for name, threads in (("imgur", pictures), ("4forums", debates)):
         share = mean(find_camps(MODEL, comments, None).split for comments in threads)

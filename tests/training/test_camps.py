@@ -152,6 +152,11 @@ def test_a_bad_truth_value_is_refused_with_its_line(fold, value):
         evaluate([fold])
 
 
+def test_an_empty_predicate_file_holds_no_atoms(fold):
+    (fold / "test/isProAuth.csv").write_text("")
+    assert not read_predicates(fold / "test")[0].graph.sides.any()
+
+
 def test_a_missing_predicate_is_named(fold):
     (fold / "test/localDisagrees.csv").unlink()
     with pytest.raises(InputError, match=r"has no localDisagrees\.csv"):

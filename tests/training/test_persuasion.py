@@ -155,11 +155,12 @@ def test_a_rendered_reply_is_read_as_its_markdown(write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (as_lines(opinions([1])) + b"{oops\n", "data.jsonlist, line 2: not JSON"),
+        (as_lines(opinions([1])) + b"{oops\n", "data.jsonlist, line 2: not valid JSON"),
         (b"\n3\n", "line 2: expected a JSON object"),
         ([{"title": "a", "selftext": "b"}], "line 1: `delta_label` is missing"),
         ([{"title": 1}], "line 1: `title` must be text"),
-        (b"", "at least 40 ChangeMyView posts, and found 0"),
+        (b"", "data.jsonlist is empty"),
+        (opinions(range(3)), "at least 40 ChangeMyView posts, and found 3"),
         (opinions(range(0, 150, 3)), "as many where it is false"),
         ([o | {"selftext": ""} for o in opinions(range(60))], "posts with text"),
     ],
@@ -181,7 +182,7 @@ def test_a_pair_without_a_reply_is_refused_with_its_line(write):
 
 
 def test_a_truncated_archive_is_refused(write, release):
-    with pytest.raises(InputError, match=r"cmv\.tar\.bz2 cannot be read"):
+    with pytest.raises(InputError, match=r"cmv\.tar\.bz2 cannot be unpacked"):
         pair_trainer.train(write(release[0].read_bytes()[:500], "cmv.tar.bz2"))
 
 

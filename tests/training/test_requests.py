@@ -91,11 +91,11 @@ def test_reception_classes_are_even_and_ignore_requests_with_few_votes(tmp_path)
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('[\n{"a": 1},\n{oops}\n]', "pizza.json, line 3: not JSON"),
-        ([record(0), record(1, request_title=None)], "record 2: `request_title` is missing"),
+        ("[\n\n{oops}\n]", "pizza.json, line 3: .*not valid JSON"),
+        ([record(0), record(1, request_title=None)], "line 20: `request_title` is missing"),
         (records(1, requester_received_pizza="yes"), "must be true or false"),
         (records(1, unix_timestamp_of_request_utc=1.3e15), "must be in seconds"),
-        (records(1, requester_number_of_posts_at_request=-1), "record 1: .* not be negative"),
+        (records(1, requester_number_of_posts_at_request=-1), "line 2: .* not be negative"),
         (records(10), "at least 80 requests, and found 10"),
         (records(requester_received_pizza=False), "must include a success"),
         (records(number_of_downvotes_of_request_at_retrieval=0), "to learn reception"),

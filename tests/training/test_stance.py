@@ -52,14 +52,14 @@ def test_perspectrums_two_files_are_joined(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "data holds no records"),
+        ("", "data is empty"),
         ("01\tKeep zoos?\tYes\n11\tKeep zoos?\tNo\n", "line 2: `label` must be one of 01, 10"),
-        ("01\tKeep zoos?\tYes\n10\tKeep zoos?\n", "line 2: expected 3 columns, found 2"),
+        ("01\tKeep zoos?\tYes\n10\tKeep zoos?\n", "line 2: only 2 cells under 3 column names"),
         ('{"question": "Keep zoos?", "side": "pro"}', "line 1: `text` is missing"),
-        ('{"question": ', "line 1: not JSON"),
+        ('{"question": ', "line 1: .*not valid JSON"),
         ("name,age\nzoo,3\n", "line 2: `question` is missing"),
         ('[{"text": "a", "perspectives": [{"pids": [1], "stance_label_3": "x"}]}]', "pool file"),
-        (gzip.compress(b"01\ta\tb\n" * 99, mtime=0)[:20], "data cannot be read"),
+        (gzip.compress(b"01\ta\tb\n" * 99, mtime=0)[:20], "data.*(cut short|cannot be unpacked)"),
         ("01\tKeep zoos?\tYes\n10\tKeep zoos?\tNo\n", "at least 3 questions"),
     ],
 )

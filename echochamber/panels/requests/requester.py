@@ -1,5 +1,6 @@
 """What was known about the person asking, at the moment that they asked."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -7,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 
 from echochamber.errors import InputError
-from echochamber.panels.rows import is_number
 
 FACTS = (
     "account_age_in_days",
@@ -64,8 +64,14 @@ class Population:
 def _checked(fact: str, value: Any) -> float:
     if value is None:
         return np.nan
-    if not is_number(value):
+    if not _is_number(value):
         raise InputError(f"`{fact}_at_request` must be a number.")
     if value < 0 and fact != _MAY_BE_NEGATIVE:
         raise InputError(f"`{fact}_at_request` must not be negative.")
     return float(value)
+
+
+def _is_number(value: Any) -> bool:
+    """True for an int or float that is finite as a float, and not a boolean."""
+    numeric = isinstance(value, int | float) and not isinstance(value, bool)
+    return numeric and abs(value) <= sys.float_info.max

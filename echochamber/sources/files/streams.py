@@ -1,4 +1,4 @@
-"""A file that may be compressed or cut short, as a stream of text."""
+"""A file that may be compressed (gz, bz2, xz, zstd) or cut short, as a stream of text."""
 
 import io
 import json
@@ -10,12 +10,17 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
+from xopen import xopen
+
 from echochamber.errors import InputError, TooLargeError
 from echochamber.sources.records import Problem
-from echochamber.text.files import open_binary
 
 LONGEST_RECORD = 64_000_000
 """In characters. It bounds memory, however far a compressed file expands."""
+
+ENCODING = "encoding"
+DAMAGE = "end of file"
+"""With `ENCODING`, the `where` of the remarks on a file as a whole."""
 
 _HEAD_BYTES = 200_000
 # Unicode, and what Excel writes in Western, Japanese and Chinese locales. With a second
@@ -98,9 +103,9 @@ class TextFile:
         """What the user should know about the file as a whole, once it has been read."""
         if not self.encoding.lower().startswith("utf"):
             cause = f"read as {self.encoding}; if letters look wrong, save it as UTF-8"
-            yield Problem("encoding", cause, skipped=False)
+            yield Problem(ENCODING, cause, skipped=False)
         if self._damage:
-            yield Problem("end of file", f"it is cut short or damaged ({self._damage})")
+            yield Problem(DAMAGE, f"it is cut short or damaged ({self._damage})")
 
     def bad_bytes(self, line: int) -> Problem:
         return Problem(f"line {line}", f"not valid {self.encoding}; save the file as UTF-8")
@@ -112,7 +117,7 @@ class _Unpacked(io.RawIOBase):
     def __init__(self, file: BinaryIO, most_bytes: float) -> None:
         self._most_bytes = most_bytes
         self._passed = 0
-        self._stream: Any = open_binary(file)
+        self._stream: Any = xopen(file, "rb", threads=0)
         self._read = getattr(self._stream, "read1", self._stream.read)
         self.damage: Exception | None = None
 

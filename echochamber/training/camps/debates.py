@@ -8,10 +8,12 @@ import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.panels.camps.thread import Thread, read_thread
-from echochamber.panels.rows import Row, as_row
 from echochamber.panels.stance.judge import checked_question
-from echochamber.panels.tables import chosen, file_rows
 from echochamber.text.comments import Comment
+from echochamber.training.records import (
+    Record,
+    read_records,
+)
 
 _RELATIONS = ("disagree", "neutral", "agree")
 _NUMBERED_RELATIONS = ("0", "1", "2")
@@ -40,44 +42,48 @@ class LabelledReply:
 
 def read_debates(paths: Sequence[Path]) -> tuple[list[Debate], list[LabelledReply]]:
     debates, replies = [], []
-    for row in (row for path in paths for row in file_rows(path)):
-        if "comments" in row.fields:
-            debates.append(_debate(row))
-        elif "reply" in row.fields:
-            relation = chosen(row, "relation", _RELATIONS)
-            replies.append(LabelledReply(row.get("forum", str), row.get("reply", str), relation))
-        elif "body_child" in row.fields:
-            relation = _RELATIONS[int(chosen(row, "label", _NUMBERED_RELATIONS))]
-            forum, text = row.get("subreddit", str), row.get("body_child", str)
+    for record in (record for path in paths for record in read_records(path)):
+        if "comments" in record.fields:
+            debates.append(_debate(record))
+        elif "reply" in record.fields:
+            relation = record.choice("relation", _RELATIONS)
+            replies.append(
+                LabelledReply(record.get("forum", str), record.get("reply", str), relation)
+            )
+        elif "body_child" in record.fields:
+            relation = _RELATIONS[int(record.choice("label", _NUMBERED_RELATIONS))]
+            forum, text = record.get("subreddit", str), record.get("body_child", str)
             replies.append(LabelledReply(forum, text, relation))
         else:
-            raise row.fault("expected a thread with `comments`, or a `reply` with its `relation`")
+            raise record.fault(
+                "expected a thread with `comments`, or a `reply` with its `relation`"
+            )
     return debates, replies
 
 
-def _debate(row: Row) -> Debate:
-    comments = [_comment(as_row(entry, row.place)) for entry in row.get("comments", list)]
-    labels = Row(row.get("gold_sides", dict), row.place)
+def _debate(record: Record) -> Debate:
+    comments = [_comment(Record.of(entry, record.place)) for entry in record.get("comments", list)]
+    labels = Record(record.get("gold_sides", dict), record.place)
     side_of: dict[str | None, int] = {
-        author: 1 if chosen(labels, author, ("pro", "con")) == "pro" else -1
+        author: 1 if labels.choice(author, ("pro", "con")) == "pro" else -1
         for author in labels.fields
     }
     thread = read_thread(comments)
     sides = np.array([side_of.get(name, 0) for name in thread.names], int)
-    return Debate(str(row.fields.get("id", row.place)), _question(row), thread, sides)
+    return Debate(str(record.fields.get("id", record.place)), _question(record), thread, sides)
 
 
-def _question(row: Row) -> str:
-    question = row.get("question", str)
+def _question(record: Record) -> str:
+    question = record.get("question", str)
     try:
         return checked_question(question)
     except InputError as error:
-        raise InputError(f"{row.place}: {error}") from error
+        raise InputError(f"{record.place}: {error}") from error
 
 
-def _comment(row: Row) -> Comment:
-    own, parent = row.fields.get("id"), row.fields.get("parent_id")
+def _comment(record: Record) -> Comment:
+    own, parent = record.fields.get("id"), record.fields.get("parent_id")
     if own is None:
-        raise row.fault("a comment has no `id`")
+        raise record.fault("a comment has no `id`")
     parent_id = None if parent is None else str(parent)
-    return Comment(str(own), parent_id, row.get("author", str, ""), row.get("text", str, ""))
+    return Comment(str(own), parent_id, record.get("author", str, ""), record.get("text", str, ""))

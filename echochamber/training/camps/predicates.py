@@ -1,22 +1,31 @@
 """The joint model's original input: a folder with a CSV file for each predicate."""
 
-import tarfile
+import io
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import BinaryIO
 
 import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.panels.camps.joint import Evidence
-from echochamber.panels.rows import Row, reading
-from echochamber.panels.tables import table_rows
+from echochamber.sources.files.streams import EmptyFileError, TextFile
+from echochamber.sources.values import as_number
 from echochamber.training.camps.rule_weights import LabelledGraph
+from echochamber.training.records import (
+    Record,
+    archive_members,
+    file_errors,
+    header_for,
+    is_archive,
+    records_in,
+)
 
 Atoms = dict[tuple[str, str], float]
 
-# The write-up spells two of the predicates in two ways.
+# The tutorial for the original model (psl-joint-stance) spells two predicates in two ways.
 _FILES = {
     "localPro.csv": "localPro",
     "localDisagrees.csv": "localDisagrees",
@@ -39,48 +48,42 @@ class PredicateFolder:
 
 
 def holds_predicates(path: Path) -> bool:
-    with reading(path):
-        return path.is_dir() or tarfile.is_tarfile(path)
+    return path.is_dir() or is_archive(path)
 
 
 def read_predicates(path: Path) -> list[PredicateFolder]:
     """Every predicate folder in or under a folder, or in a tar file."""
     folders: dict[PurePath, dict[str, Atoms]] = defaultdict(dict)
-    with reading(path):
-        for place, data in _files(path):
-            text = data.decode("utf-8-sig", errors="replace")
-            folders[place.parent][_FILES[place.name]] = _atoms(text, place)
+    with file_errors(path):
+        for place, stream in _files(path):
+            folders[place.parent][_FILES[place.name]] = _atoms(stream, place)
     if not folders:
         raise InputError(f"{path.name} holds no predicate files such as localPro.csv.")
     return [_ground(place, predicates) for place, predicates in sorted(folders.items())]
 
 
-def _files(path: Path) -> Iterator[tuple[PurePath, bytes]]:
+def _files(path: Path) -> Iterator[tuple[PurePath, BinaryIO]]:
     if path.is_dir():
-        yield from ((f, f.read_bytes()) for f in path.rglob("*.csv") if f.name in _FILES)
-        return
-    with tarfile.open(path) as archive:
-        for member in archive:
-            wanted = member.isfile() and PurePath(member.name).name in _FILES
-            if wanted and (file := archive.extractfile(member)):
-                yield path / member.name, file.read()
+        files = (file for file in path.rglob("*.csv") if file.name in _FILES)
+        return ((file, io.BytesIO(file.read_bytes())) for file in files)
+    members = archive_members(path, lambda name: name in _FILES)
+    return ((path / place, stream) for place, stream in members)
 
 
-def _atoms(text: str, place: PurePath) -> Atoms:
-    """A row without a third column is simply true."""
-    first_line = text.partition("\n")[0]
-    valued = first_line.count(",") + first_line.count("\t") > 1
-    rows = table_rows(text, str(place), ("first", "second", "value")[: 2 + valued])
-    return {(row.fields["first"], row.fields["second"]): _truth_value(row) for row in rows}
-
-
-def _truth_value(row: Row) -> float:
+def _atoms(stream: BinaryIO, place: PurePath) -> Atoms:
     try:
-        value = float(row.fields.get("value", 1))
-    except ValueError:
-        value = np.nan
-    if not 0 <= value <= 1:
-        raise row.fault("the third column must be a number from 0 to 1")
+        file = TextFile(stream, str(place))
+    except EmptyFileError:
+        return {}
+    records = records_in(file, header_for(file, ("first", "second"), optional=("value",)))
+    return {(atom.fields["first"], atom.fields["second"]): _truth_value(atom) for atom in records}
+
+
+def _truth_value(atom: Record) -> float:
+    """An atom without a third column is simply true."""
+    value = as_number(atom.fields.get("value", 1))
+    if value is None or not 0 <= value <= 1:
+        raise atom.fault("the third column must be a number from 0 to 1")
     return value
 
 

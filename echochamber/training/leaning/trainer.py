@@ -16,12 +16,13 @@ from echochamber.panels.evaluation import Evaluation
 from echochamber.panels.leaning.model import score_leaning
 from echochamber.panels.leaning.scope import about_american_politics
 from echochamber.panels.measures import auc_figure, mean_figure
-from echochamber.panels.rows import json_rows, reading
 from echochamber.text.counts import WordCounts, count_words, stack_rows
-from echochamber.text.files import open_binary
 from echochamber.text.stopwords import ENGLISH_STOP_WORDS
 from echochamber.text.tfidf import inverse_frequencies, tfidf
 from echochamber.training.leaning.vocabulary import FRAMING, PAGE_FURNITURE
+from echochamber.training.records import (
+    read_records,
+)
 
 FOLDS = 3
 TEASER_WORDS = 60
@@ -62,13 +63,12 @@ def evaluate(paths: Sequence[Path]) -> Evaluation:
 def read_articles(paths: Sequence[Path]) -> list[Article]:
     articles = []
     for path in paths:
-        with reading(path), open_binary(path) as file:
-            for row in json_rows(file, path.name):
-                label = row.get("leaning", str, "") or row.get("gold_leaning", str, "")
-                if label not in _SIDES:
-                    raise row.fault("`leaning` must be left, center or right")
-                title, text = row.get("title", str, ""), row.get("text", str)
-                articles.append(Article(title, text, row.get("outlet", str), _SIDES[label]))
+        for record in read_records(path):
+            label = record.get("leaning", str, "") or record.get("gold_leaning", str, "")
+            if label not in _SIDES:
+                raise record.fault("`leaning` must be left, center or right")
+            title, text = record.get("title", str, ""), record.get("text", str)
+            articles.append(Article(title, text, record.get("outlet", str), _SIDES[label]))
     return articles
 
 

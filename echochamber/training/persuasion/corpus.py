@@ -1,16 +1,20 @@
 """Posts and reply pairs from the Cornell ChangeMyView release, whole or in parts."""
 
 import html
-import io
-import tarfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from echochamber.panels.rows import Row, as_row, json_rows, reading
-from echochamber.text.files import open_binary
+from echochamber.sources.files.streams import TextFile
 from echochamber.text.lexicon import english_words
 from echochamber.training.persuasion.reddit_html import to_markdown
+from echochamber.training.records import (
+    Record,
+    archive_members,
+    is_archive,
+    read_records,
+    records_in,
+)
 
 # Enough of a reply to know it again in another sample, whatever became of its formatting.
 _OPENING_WORDS = 12
@@ -45,12 +49,12 @@ class Pair(Example):
 def read_opinions(paths: Sequence[Path]) -> list[Opinion]:
     opinions = (
         Opinion(
-            row.get("title", str),
-            html.unescape(row.get("selftext", str)),
+            record.get("title", str),
+            html.unescape(record.get("selftext", str)),
             held_out,
-            row.get("delta_label", bool),
+            record.get("delta_label", bool),
         )
-        for row, held_out in _rows(paths, "_op_data")
+        for record, held_out in _records(paths, "_op_data")
     )
     return list(dict.fromkeys(opinions))
 
@@ -58,13 +62,13 @@ def read_opinions(paths: Sequence[Path]) -> list[Opinion]:
 def read_pairs(paths: Sequence[Path]) -> list[Pair]:
     """Of a pair that occurs twice, the copy with more of the post's text is kept."""
     pairs: dict[tuple[str, ...], Pair] = {}
-    for row, held_out in _rows(paths, "_pair_data"):
+    for record, held_out in _records(paths, "_pair_data"):
         pair = Pair(
-            row.get("op_title", str),
-            _with_line_breaks(html.unescape(row.get("op_text", str, ""))),
+            record.get("op_title", str),
+            _with_line_breaks(html.unescape(record.get("op_text", str, ""))),
             held_out,
-            _root_reply(row, "positive"),
-            _root_reply(row, "negative"),
+            _root_reply(record, "positive"),
+            _root_reply(record, "negative"),
         )
         key = (_opening(pair.winner), _opening(pair.loser))
         if key not in pairs or len(pair.text) > len(pairs[key].text):
@@ -72,33 +76,28 @@ def read_pairs(paths: Sequence[Path]) -> list[Pair]:
     return list(pairs.values())
 
 
-def _rows(paths: Sequence[Path], member_mark: str) -> Iterator[tuple[Row, bool]]:
+def _records(paths: Sequence[Path], member_mark: str) -> Iterator[tuple[Record, bool]]:
+    """Each with whether it is held out. Of an archive, only the marked members are read."""
+
+    def is_wanted(name: str) -> bool:
+        return member_mark in name and not name.startswith(".")
+
     for path in paths:
-        with reading(path):
-            for name, lines in _files(path, member_mark):
-                yield from ((row, name.startswith("heldout")) for row in json_rows(lines, name))
+        files: Iterable[tuple[str, Iterator[Record]]] = [(path.name, read_records(path))]
+        if is_archive(path):
+            files = (
+                (place.name, records_in(TextFile(stream, place.name)))
+                for place, stream in archive_members(path, is_wanted)
+            )
+        for name, records in files:
+            yield from ((record, name.startswith("heldout")) for record in records)
 
 
-def _files(path: Path, member_mark: str) -> Iterator[tuple[str, Iterable[bytes]]]:
-    """The file itself or, streamed from an archive, the members for one task."""
-    if not {".tar", ".tgz", ".tbz2"}.intersection(path.suffixes):
-        with open_binary(path) as file:
-            yield path.name, file
-        return
-    with open_binary(path) as file, tarfile.open(fileobj=file, mode="r|") as archive:
-        for member in archive:
-            name = PurePosixPath(member.name).name
-            wanted = member_mark in name and member.isfile() and not name.startswith(".")
-            if wanted and (content := archive.extractfile(member)):
-                with open_binary(io.BytesIO(content.read())) as lines:
-                    yield name, lines
-
-
-def _root_reply(row: Row, side: str) -> str:
-    comments = Row(row.get(side, dict), row.place).get("comments", list)
+def _root_reply(record: Record, side: str) -> str:
+    comments = Record(record.get(side, dict), record.place).get("comments", list)
     if not comments:
-        raise row.fault(f"`{side}` has no comments")
-    root = as_row(comments[0], row.place)
+        raise record.fault(f"`{side}` has no comments")
+    root = Record.of(comments[0], record.place)
     if "body_html" in root.fields and "body" not in root.fields:
         return to_markdown(html.unescape(root.get("body_html", str)))
     return html.unescape(root.get("body", str))

@@ -10,8 +10,10 @@ from echochamber.errors import InputError
 from echochamber.panels.requests.features import RequestText
 from echochamber.panels.requests.model import FEWEST_VOTES
 from echochamber.panels.requests.requester import FACTS, read_facts
-from echochamber.panels.rows import Row, json_rows, reading
-from echochamber.text.files import open_binary
+from echochamber.training.records import (
+    Record,
+    read_records,
+)
 
 _YEAR_3000 = 32_503_680_000
 
@@ -40,42 +42,43 @@ def read_requests(paths: Sequence[Path]) -> list[Request]:
     """A request that is given twice is read once, so that it cannot be on both sides of a split."""
     requests: dict[tuple[str, float], Request] = {}
     for path in paths:
-        with reading(path), open_binary(path) as file:
-            for request in map(_request, json_rows(file, path.name)):
-                requests.setdefault((request.text.title, request.timestamp), request)
+        for request in map(_request, read_records(path)):
+            requests.setdefault((request.text.title, request.timestamp), request)
     return list(requests.values())
 
 
-def _request(row: Row) -> Request:
-    upvotes = _count(row, "number_of_upvotes_of_request_at_retrieval")
+def _request(record: Record) -> Request:
+    upvotes = _count(record, "number_of_upvotes_of_request_at_retrieval")
     return Request(
-        RequestText.read(row.get("request_title", str), row.get("request_text_edit_aware", str)),
-        _timestamp(row),
-        _facts(row),
-        row.get("requester_received_pizza", bool),
+        RequestText.read(
+            record.get("request_title", str), record.get("request_text_edit_aware", str)
+        ),
+        _timestamp(record),
+        _facts(record),
+        record.get("requester_received_pizza", bool),
         upvotes,
-        upvotes + _count(row, "number_of_downvotes_of_request_at_retrieval"),
-        row.get("in_test_set", bool, False),
+        upvotes + _count(record, "number_of_downvotes_of_request_at_retrieval"),
+        record.get("in_test_set", bool, False),
     )
 
 
-def _count(row: Row, name: str) -> float:
-    if (count := row.number(name)) < 0:
-        raise row.fault(f"`{name}` must not be negative")
+def _count(record: Record, name: str) -> float:
+    if (count := record.number(name)) < 0:
+        raise record.fault(f"`{name}` must not be negative")
     return count
 
 
-def _timestamp(row: Row) -> float:
+def _timestamp(record: Record) -> float:
     name = "unix_timestamp_of_request_utc"
-    if (timestamp := _count(row, name)) > _YEAR_3000:
-        raise row.fault(f"`{name}` must be in seconds")
+    if (timestamp := _count(record, name)) > _YEAR_3000:
+        raise record.fault(f"`{name}` must be in seconds")
     return timestamp
 
 
-def _facts(row: Row) -> np.ndarray:
+def _facts(record: Record) -> np.ndarray:
     names = [f"requester_{fact}_at_request" for fact in FACTS]
-    given = {name: row.number(name) for name in names}
+    given = {name: record.number(name) for name in names}
     try:
         return read_facts(given)
     except InputError as error:
-        raise InputError(f"{row.place}: {error}") from error
+        raise InputError(f"{record.place}: {error}") from error

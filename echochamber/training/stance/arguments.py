@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from echochamber.panels.rows import Row, as_row
 from echochamber.panels.stance.passages import Case, tidy_question
-from echochamber.panels.tables import chosen, file_rows
+from echochamber.training.records import (
+    Record,
+    read_records,
+)
 
 
 @dataclass(frozen=True)
@@ -38,34 +40,40 @@ _PERSPECTRUM_SIDES = {"SUPPORT": True, "UNDERMINE": False}
 
 def read_arguments(paths: Sequence[Path]) -> list[Argument]:
     """Each question and text once, since ProCon's own files repeat them."""
-    rows = [(path.name, row) for path in paths for row in file_rows(path, _PROCON_COLUMNS)]
+    records = [
+        (path.name, record) for path in paths for record in read_records(path, _PROCON_COLUMNS)
+    ]
     # Perspectrum keeps its texts in one file, and its claims and labels in another.
-    pool = {str(row.fields["pId"]): row.get("text", str) for _, row in rows if "pId" in row.fields}
+    pool = {
+        str(record.fields["pId"]): record.get("text", str)
+        for _, record in records
+        if "pId" in record.fields
+    }
     distinct: dict[Case, Argument] = {}
-    for source, row in rows:
-        for question, text, pro in _labelled_texts(row, pool):
+    for source, record in records:
+        for question, text, pro in _labelled_texts(record, pool):
             case = Case(tidy_question(question), text)
             if case.question and text.strip():
                 distinct.setdefault(case, Argument(case, pro, source))
     return list(distinct.values())
 
 
-def _labelled_texts(row: Row, pool: dict[str, str]) -> Iterator[tuple[str, str, bool | None]]:
-    if "perspectives" in row.fields:
-        yield from _perspectives(row, pool)
-    elif "pId" not in row.fields:
-        layout = max(_LAYOUTS, key=lambda layout: _fields_present(layout, row))
-        side = layout.sides[chosen(row, layout.side, list(layout.sides))]
-        yield row.get(layout.question, str), row.get(layout.text, str), side
+def _labelled_texts(record: Record, pool: dict[str, str]) -> Iterator[tuple[str, str, bool | None]]:
+    if "perspectives" in record.fields:
+        yield from _perspectives(record, pool)
+    elif "pId" not in record.fields:
+        layout = max(_LAYOUTS, key=lambda layout: _fields_present(layout, record))
+        side = layout.sides[record.choice(layout.side, list(layout.sides))]
+        yield record.get(layout.question, str), record.get(layout.text, str), side
 
 
-def _fields_present(layout: _Layout, row: Row) -> int:
-    return len(row.fields.keys() & {layout.question, layout.text, layout.side})
+def _fields_present(layout: _Layout, record: Record) -> int:
+    return len(record.fields.keys() & {layout.question, layout.text, layout.side})
 
 
-def _perspectives(claim: Row, pool: dict[str, str]) -> Iterator[tuple[str, str, bool | None]]:
+def _perspectives(claim: Record, pool: dict[str, str]) -> Iterator[tuple[str, str, bool | None]]:
     for entry in claim.get("perspectives", list):
-        cluster = as_row(entry, claim.place)
+        cluster = Record.of(entry, claim.place)
         side = _PERSPECTRUM_SIDES.get(cluster.get("stance_label_3", str))
         for number in map(str, cluster.get("pids", list)):
             if number not in pool:
