@@ -4,15 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-_FEWEST_TEXTS = 5
-_MOST_TERMS = 30_000
 _FARTHEST_DEVIATION = 4
 
 
@@ -27,11 +21,6 @@ class Scale:
     mean: np.ndarray
     spread: np.ndarray
 
-    @classmethod
-    def fit(cls, measurements: np.ndarray) -> Self:
-        spread = measurements.std(axis=0)
-        return cls(measurements.mean(axis=0), np.where(spread > 1e-9, spread, 1))
-
     def __call__(self, measurements: np.ndarray) -> np.ndarray:
         scores = (measurements - self.mean) / self.spread
         return scores.clip(-_FARTHEST_DEVIATION, _FARTHEST_DEVIATION)
@@ -45,17 +34,9 @@ class Terms:
         self.rarity = rarity
         self._columns = {name: column for column, name in enumerate(names)}
 
-    @classmethod
-    def fit(cls, texts: Sequence[list[str]]) -> Self:
-        counts = Counter(term for words in texts for term in dict.fromkeys(_terms(words)))
-        common = counts.most_common(_MOST_TERMS)
-        names = sorted(term for term, count in common if count >= _FEWEST_TEXTS)
-        shares = np.array([counts[name] for name in names]) / len(texts)
-        return cls(names, (1 - np.log(shares)).astype(np.float16))
-
     def vector(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """The columns and values of a sparse vector of unit length."""
-        counts = Counter(map(self._columns.get, _terms(words)))
+        counts = Counter(map(self._columns.get, words_and_pairs(words)))
         del counts[None]
         columns = np.fromiter(counts, np.int32)
         values = (1 + np.log(np.fromiter(counts.values(), float))) * self.rarity[columns]
@@ -65,14 +46,6 @@ class Terms:
         columns, values = self.vector(words)
         return values @ weights[columns]
 
-    def matrix(self, texts: Sequence[list[str]]) -> "csr_array":
-        # Only training needs SciPy, which is slow to import.
-        from echochamber.text.counts import stack_rows
 
-        columns, values = zip(*map(self.vector, texts), strict=True)
-        lengths = list(map(len, columns))
-        return stack_rows(np.concatenate(columns), lengths, len(self.names), np.concatenate(values))
-
-
-def _terms(words: list[str]) -> list[str]:
+def words_and_pairs(words: list[str]) -> list[str]:
     return [*words, *map(" ".join, pairwise(words))]

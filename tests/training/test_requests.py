@@ -7,11 +7,12 @@ from sklearn.ensemble import GradientBoostingRegressor
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.requests import judge_request
-from echochamber.panels.requests.requester import FACTS, Population
-from echochamber.panels.requests.trees import DEPTH, Trees
+from echochamber.panels.requests.requester import FACTS
+from echochamber.panels.requests.trees import DEPTH
 from echochamber.training.requests import trainer
 from echochamber.training.requests.corpus import read_requests
-from echochamber.training.requests.fitting import class_bounds
+from echochamber.training.requests.export import export_trees
+from echochamber.training.requests.fitting import class_bounds, fit_population
 
 
 def record(number, **changes):
@@ -115,10 +116,10 @@ def test_exported_trees_predict_as_scikit_learn_does():
     rows = np.random.default_rng(0).normal(size=(200, 5))
     booster = GradientBoostingRegressor(n_estimators=10, max_depth=DEPTH, min_samples_leaf=20)
     booster.fit(rows, 3 + rows[:, 0] * rows[:, 1])
-    assert Trees.from_booster(booster).predict(rows) == pytest.approx(booster.predict(rows))
+    assert export_trees(booster).predict(rows) == pytest.approx(booster.predict(rows))
 
 
 def test_missing_facts_follow_the_known_ones():
     alike = np.arange(10.0).repeat(len(FACTS)).reshape(10, -1)
     partial = np.array([8] + [np.nan] * (len(FACTS) - 1))
-    assert Population.fit(alike).complete(partial) == pytest.approx(8, abs=0.01)
+    assert fit_population(alike).complete(partial) == pytest.approx(8, abs=0.01)

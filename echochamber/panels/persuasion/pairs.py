@@ -64,16 +64,6 @@ class ReplyModel:
         wording = self.terms.score(reply.words, self.term_weights)
         return float(self.scale(reply.measure(post)) @ self.weights + wording)
 
-    def to_bundle(self, evaluation: dict) -> Bundle:
-        arrays = {
-            "mean": self.scale.mean,
-            "spread": self.scale.spread,
-            "weights": self.weights,
-            "rarity": self.terms.rarity,
-            "term_weights": self.term_weights,
-        }
-        return Bundle(arrays, {"terms": self.terms.names, "evaluation": evaluation})
-
     @classmethod
     @lru_cache(maxsize=4)
     def from_bundle(cls, bundle: Bundle) -> Self:

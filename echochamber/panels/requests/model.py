@@ -12,8 +12,6 @@ from echochamber.panels.requests.features import COLUMNS, View
 from echochamber.panels.requests.requester import Population
 from echochamber.panels.requests.trees import Trees
 
-FEWEST_VOTES = 11
-"""Reception is learnt and scored on requests with this many votes. Fewer make a share noisy."""
 RECEPTIONS = {
     3: ("cool", "mixed", "warm"),
     4: ("cold", "cool", "warm", "very warm"),
@@ -98,20 +96,6 @@ class RequestModel:
     def wording(self, view: View, words: list[str]) -> np.ndarray:
         return self.terms.score(words, self.views[view].scorer.term_weights)
 
-    def to_bundle(self, evaluation: dict[str, Any]) -> Bundle:
-        arrays = {"rarity": self.terms.rarity}
-        arrays |= _flatten(self.scale, "scale") | _flatten(self.population, "population")
-        for view, model in self.views.items():
-            arrays |= _flatten(model, view.name)
-        facts = {
-            "terms": self.terms.names,
-            "period": self.period,
-            "base_rate": self.base_rate,
-            "class_shares": [self.class_shares[size] for size in RECEPTIONS],
-            "evaluation": evaluation,
-        }
-        return Bundle(arrays, facts)
-
     @classmethod
     @lru_cache(maxsize=4)
     def from_bundle(cls, bundle: Bundle) -> Self:
@@ -127,15 +111,8 @@ class RequestModel:
         )
 
 
-def _flatten(part: Any, name: str) -> dict[str, np.ndarray]:
-    """The arrays in nested dataclasses, under dotted names."""
-    if isinstance(part, np.ndarray):
-        return {name: part}
-    inner = (_flatten(getattr(part, field.name), f"{name}.{field.name}") for field in fields(part))
-    return {key: array for arrays in inner for key, array in arrays.items()}
-
-
 def _rebuild(kind: Any, name: str, arrays: dict[str, np.ndarray]) -> Any:
+    """Nested dataclasses, from their arrays under dotted names."""
     if kind is np.ndarray:
         return arrays[name]
     return kind(*(_rebuild(field.type, f"{name}.{field.name}", arrays) for field in fields(kind)))

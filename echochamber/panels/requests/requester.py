@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,6 @@ FACTS = (
 """The only fields that are read. The flair and everything `_at_retrieval` tell the outcome."""
 
 _MAY_BE_NEGATIVE = "upvotes_minus_downvotes"
-_RIDGE = 1e-3
 
 
 def read_facts(requester: Mapping[str, Any]) -> np.ndarray:
@@ -46,10 +45,6 @@ class Population:
 
     mean: np.ndarray
     covariance: np.ndarray
-
-    @classmethod
-    def fit(cls, facts: np.ndarray) -> Self:
-        return cls(facts.mean(axis=0), np.cov(facts.T) + _RIDGE * np.eye(len(FACTS)))
 
     def complete(self, facts: np.ndarray) -> np.ndarray:
         """Fill gaps with what the known facts suggest.

@@ -1,7 +1,6 @@
 """Boosted regression trees as four arrays, so that they load without pickle or scikit-learn."""
 
 from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 
@@ -17,27 +16,6 @@ class Trees:
     children: np.ndarray
     """With a last axis for at-or-below and above the threshold."""
     value: np.ndarray
-
-    @classmethod
-    def from_booster(cls, booster: Any) -> Self:
-        """From a fitted `GradientBoostingRegressor` that is no deeper than `DEPTH`."""
-        fitted = [stage[0].tree_ for stage in booster.estimators_]
-        shape = (len(fitted), 2 ** (DEPTH + 1) - 1)
-        trees = cls(
-            np.zeros(shape, np.int8),
-            np.zeros(shape),
-            np.zeros((*shape, 2), np.int8),
-            np.zeros(shape, np.float32),
-        )
-        share_of_start = booster.init_.constant_.item() / len(fitted)
-        for index, tree in enumerate(fitted):
-            nodes = np.arange(tree.node_count)
-            children = np.column_stack([tree.children_left, tree.children_right])
-            trees.column[index, nodes] = tree.feature.clip(0)
-            trees.threshold[index, nodes] = tree.threshold
-            trees.children[index, nodes] = np.where(children < 0, nodes[:, None], children)
-            trees.value[index, nodes] = share_of_start + booster.learning_rate * tree.value.ravel()
-        return trees
 
     def predict(self, rows: np.ndarray) -> np.ndarray:
         # scikit-learn compares in single precision.

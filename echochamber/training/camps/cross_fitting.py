@@ -8,18 +8,19 @@ import numpy as np
 from scipy import sparse
 
 from echochamber.panels.camps.disagreement import exchange_signals, wording_features
-from echochamber.panels.camps.figures import NO_QUESTION, Scores, authors_heading
+from echochamber.panels.camps.figures import NO_QUESTION, authors_heading
 from echochamber.panels.camps.finding import camp_members
 from echochamber.panels.camps.joint import Evidence
 from echochamber.panels.camps.model import ThreadModel
 from echochamber.panels.camps.own_evidence import Positions, read_positions
 from echochamber.panels.evaluation import Figure
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.measures import auc_figure, mean_figure
 from echochamber.panels.stance import StanceModel
 from echochamber.training.camps.debates import Debate, LabelledReply
 from echochamber.training.camps.rule_weights import LabelledGraph, learn
+from echochamber.training.camps.scores import Scores
 from echochamber.training.logistic import CrossFit, column_scales, fit_logistic
+from echochamber.training.metrics import auc_figure, mean_figure
 from echochamber.training.stance.heads import fit_state_head
 
 _FORUM_HEAD_PENALTY = 2_000

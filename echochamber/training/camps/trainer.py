@@ -13,7 +13,7 @@ import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle, shipped
-from echochamber.panels.camps.figures import SEEN_TOPIC, UNSEEN_TOPIC, Scores
+from echochamber.panels.camps.figures import SEEN_TOPIC, UNSEEN_TOPIC
 from echochamber.panels.camps.model import KIND
 from echochamber.panels.evaluation import Evaluation, Figure
 from echochamber.panels.linear import sigmoid
@@ -28,6 +28,7 @@ from echochamber.training.camps.cross_fitting import (
 from echochamber.training.camps.debates import Debate, LabelledReply, read_debates
 from echochamber.training.camps.predicates import PredicateFolder, holds_predicates, read_predicates
 from echochamber.training.camps.rule_weights import learn
+from echochamber.training.camps.scores import Scores
 
 _FOLDS = 5
 

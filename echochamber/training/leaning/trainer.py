@@ -15,11 +15,11 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation
 from echochamber.panels.leaning.model import score_leaning
 from echochamber.panels.leaning.scope import about_american_politics
-from echochamber.panels.measures import auc_figure, mean_figure
 from echochamber.text.counts import WordCounts, count_words, stack_rows
 from echochamber.text.stopwords import ENGLISH_STOP_WORDS
 from echochamber.text.tfidf import inverse_frequencies, tfidf
 from echochamber.training.leaning.vocabulary import FRAMING, PAGE_FURNITURE
+from echochamber.training.metrics import auc_figure, mean_figure
 from echochamber.training.records import (
     read_records,
 )

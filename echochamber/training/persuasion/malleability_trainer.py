@@ -15,17 +15,13 @@ from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation, Figure
 from echochamber.panels.linear import Scale
-from echochamber.panels.measures import (
-    auc_figure,
-    calibration_error,
-    mean_figure,
-    most_telling,
-    stored_evaluation,
-)
+from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.persuasion.cleaning import as_first_written
 from echochamber.panels.persuasion.malleability import AUC, MEASUREMENTS, measure_post
 from echochamber.panels.persuasion.wording import WORDING, rates
 from echochamber.text.lexicon import english_words
+from echochamber.training.features import fit_scale
+from echochamber.training.metrics import auc_figure, calibration_error, mean_figure, most_telling
 from echochamber.training.persuasion.corpus import read_opinions
 from echochamber.training.persuasion.splits import Split
 
@@ -92,7 +88,7 @@ def _require_both_outcomes(bodies: np.ndarray, changed: np.ndarray, split: Split
 
 
 def _fit(measurements: np.ndarray, changed: np.ndarray) -> tuple[Scale, LogisticRegression]:
-    scale = Scale.fit(measurements)
+    scale = fit_scale(measurements)
     return scale, LogisticRegression(C=_INVERSE_PENALTY).fit(scale(measurements), changed)
 
 

@@ -11,15 +11,12 @@ from sklearn.linear_model import LogisticRegression
 
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation, Figure
-from echochamber.panels.linear import Scale, Terms, sigmoid
-from echochamber.panels.measures import (
-    calibration_error,
-    mean_figure,
-    most_telling,
-    stored_evaluation,
-)
+from echochamber.panels.linear import sigmoid
+from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.persuasion.pairs import ACCURACY, ReplyModel
 from echochamber.panels.persuasion.replies import MEASUREMENTS, Post, Reply
+from echochamber.training.features import fit_scale, fit_terms, term_matrix
+from echochamber.training.metrics import calibration_error, mean_figure, most_telling
 from echochamber.training.persuasion.corpus import Pair, read_pairs
 from echochamber.training.persuasion.splits import Split
 
@@ -51,7 +48,7 @@ def train(paths: Sequence[Path]) -> Bundle:
     split = Split.of(pairs)
     contests = list(map(_Contest.of, pairs))
     model = _fit([contests[row] for row in split.training])
-    return model.to_bundle(asdict(_assess(pairs, contests, split, model)))
+    return _to_bundle(model, _assess(pairs, contests, split, model))
 
 
 def evaluate(paths: Sequence[Path]) -> Evaluation:
@@ -61,9 +58,9 @@ def evaluate(paths: Sequence[Path]) -> Evaluation:
 def _fit(contests: Sequence[_Contest]) -> ReplyModel:
     texts = [reply.words for contest in contests for reply in (contest.winner, contest.loser)]
     measurements = np.vstack([contest.measurements for contest in contests])
-    scale, terms = Scale.fit(measurements), Terms.fit(texts)
+    scale, terms = fit_scale(measurements), fit_terms(texts)
     scores = sparse.csr_array(scale(measurements) * _MEASUREMENT_SCALE)
-    replies = sparse.hstack([scores, terms.matrix(texts)], format="csr")
+    replies = sparse.hstack([scores, term_matrix(terms, texts)], format="csr")
     leads = replies[::2] - replies[1::2]
     regression = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False)
     regression.fit(sparse.vstack([leads, -leads]), np.repeat([True, False], len(contests)))
@@ -98,3 +95,14 @@ def _assess(
 def _credit(leads: np.ndarray) -> np.ndarray:
     """One where the winner leads, and a half for a tie."""
     return (np.sign(leads) + 1) / 2
+
+
+def _to_bundle(model: ReplyModel, evaluation: Evaluation) -> Bundle:
+    arrays = {
+        "mean": model.scale.mean,
+        "spread": model.scale.spread,
+        "weights": model.weights,
+        "rarity": model.terms.rarity,
+        "term_weights": model.term_weights,
+    }
+    return Bundle(arrays, {"terms": model.terms.names, "evaluation": asdict(evaluation)})

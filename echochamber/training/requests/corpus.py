@@ -8,12 +8,14 @@ import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.panels.requests.features import RequestText
-from echochamber.panels.requests.model import FEWEST_VOTES
 from echochamber.panels.requests.requester import FACTS, read_facts
 from echochamber.training.records import (
     Record,
     read_records,
 )
+
+FEWEST_VOTES = 11
+"""Reception is learnt and scored on requests with this many votes. Fewer make a share noisy."""
 
 _YEAR_3000 = 32_503_680_000
 

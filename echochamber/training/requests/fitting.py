@@ -10,10 +10,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import StratifiedKFold
 
 from echochamber.errors import InputError
-from echochamber.panels.linear import Scale, Terms
 from echochamber.panels.requests.features import View, all_columns
 from echochamber.panels.requests.model import (
-    FEWEST_VOTES,
     RECEPTIONS,
     Head,
     RequestModel,
@@ -21,9 +19,11 @@ from echochamber.panels.requests.model import (
     ViewModel,
     reception_inputs,
 )
-from echochamber.panels.requests.requester import Population
+from echochamber.panels.requests.requester import FACTS, Population
 from echochamber.panels.requests.trees import DEPTH, Trees
-from echochamber.training.requests.corpus import Request
+from echochamber.training.features import fit_scale, fit_terms, term_matrix
+from echochamber.training.requests.corpus import FEWEST_VOTES, Request
+from echochamber.training.requests.export import export_trees
 
 _FOLDS = 5
 _PENALTIES = (10, 5)
@@ -32,6 +32,7 @@ _MEASUREMENT_SCALE = 0.25
 _VOTES_FOR_HALF_WEIGHT = 5
 _REQUESTS_PER_TREE = 25
 _MOST_TREES = 150
+_COVARIANCE_RIDGE = 1e-3
 
 
 def fit(requests: Sequence[Request]) -> RequestModel:
@@ -48,12 +49,12 @@ def fit(requests: Sequence[Request]) -> RequestModel:
     period = (min(timestamps), max(timestamps))
     columns = measure_all(requests, period)
     texts = [request.text.words for request in requests]
-    scale, terms = Scale.fit(columns), Terms.fit(texts)
-    wording = terms.matrix(texts)
+    scale, terms = fit_scale(columns), fit_terms(texts)
+    wording = term_matrix(terms, texts)
     return RequestModel(
         terms,
         scale,
-        Population.fit(np.array([request.facts for request in requests])),
+        fit_population(np.array([request.facts for request in requests])),
         {view: _fit_view(scale(columns) * view.mask, wording, requests, classes) for view in View},
         period,
         float(succeeded.mean()),
@@ -145,11 +146,11 @@ def _fit_trees(rows: np.ndarray, target: np.ndarray, weight: np.ndarray) -> Tree
         min_samples_leaf=25,
         random_state=0,
     )
-    return Trees.from_booster(booster.fit(rows, target, weight))
+    return export_trees(booster.fit(rows, target, weight))
 
 
 def _fit_head(inputs: np.ndarray, classes: np.ndarray) -> Head:
-    scale = Scale.fit(inputs)
+    scale = fit_scale(inputs)
     regression = LogisticRegression().fit((inputs - scale.mean) / scale.spread, classes)
     weights = regression.coef_ / scale.spread
     intercepts = regression.intercept_ - weights @ scale.mean
@@ -157,3 +158,7 @@ def _fit_head(inputs: np.ndarray, classes: np.ndarray) -> Head:
         # With two classes, scikit-learn stores only the second, against a first of zero.
         weights, intercepts = np.vstack([0 * weights, weights]), np.append(0, intercepts)
     return Head(weights.T, intercepts)
+
+
+def fit_population(facts: np.ndarray) -> Population:
+    return Population(facts.mean(axis=0), np.cov(facts.T) + _COVARIANCE_RIDGE * np.eye(len(FACTS)))

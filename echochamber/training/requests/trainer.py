@@ -9,18 +9,14 @@ import numpy as np
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation, Figure
-from echochamber.panels.measures import (
-    auc_figure,
-    calibration_error,
-    mean_figure,
-    most_telling,
-    stored_evaluation,
-)
+from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.requests.features import COLUMNS, View
-from echochamber.panels.requests.model import FEWEST_VOTES, RECEPTIONS, Forecast, RequestModel
+from echochamber.panels.requests.model import RECEPTIONS, Forecast, RequestModel
 from echochamber.panels.requests.outlook import reception_figure_name, success_figure_name
+from echochamber.training.metrics import auc_figure, calibration_error, mean_figure, most_telling
 from echochamber.training.requests.baselines import baseline_scores
-from echochamber.training.requests.corpus import Request, read_requests
+from echochamber.training.requests.corpus import FEWEST_VOTES, Request, read_requests
+from echochamber.training.requests.export import to_bundle
 from echochamber.training.requests.fitting import class_bounds, fit, measure_all, reception_classes
 
 _FEWEST_REQUESTS = 80
@@ -29,7 +25,7 @@ _FEWEST_REQUESTS = 80
 def train(paths: Sequence[Path]) -> Bundle:
     training, test, description = _split(read_requests(paths))
     model = fit(training)
-    return model.to_bundle(asdict(_assess(model, training, test, description)))
+    return to_bundle(model, asdict(_assess(model, training, test, description)))
 
 
 def evaluate(paths: Sequence[Path]) -> Evaluation:

@@ -11,7 +11,7 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation, Figure
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.measures import calibration_error, mean_figure, stored_evaluation
+from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.stance.judge import FEWEST_WORDS, chance
 from echochamber.panels.stance.model import (
     ACCURACY,
@@ -23,6 +23,7 @@ from echochamber.panels.stance.model import (
 from echochamber.panels.stance.neural import NeuralStance
 from echochamber.panels.stance.passages import is_asked
 from echochamber.panels.stance.same_side_judge import both_or_neither
+from echochamber.training.metrics import calibration_error, mean_figure
 from echochamber.training.stance import examples
 from echochamber.training.stance.arguments import read_arguments
 from echochamber.training.stance.cross_fitting import PairStage, Sample, SideStage, TopicStage
