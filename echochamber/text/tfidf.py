@@ -14,7 +14,8 @@ def tfidf(counts: sparse.csr_array, word_weights: np.ndarray) -> sparse.csr_arra
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+    """Each row, or a single vector, scaled to length 1. Zeros stay zeros."""
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-12)
 
 
 def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -13,7 +13,7 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.stance.encoder import Encoder, Encoding, Prompt
 from echochamber.panels.stance.model import ModelName, TrainedModel
 from echochamber.panels.stance.passages import Case, is_asked, passage, relevant_sentences
-from echochamber.panels.stance.word_vectors import unit_length
+from echochamber.text.tfidf import unit_rows
 
 DEFAULT_NEURAL_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 PASSAGE_WORDS = 180
@@ -64,7 +64,7 @@ class NeuralStance(TrainedModel):
     @cached_property
     def fingerprint(self) -> np.ndarray:
         """Tells models apart by what they compute, since a folder may have any name."""
-        return unit_length(self.features([_PROBE])[0])
+        return unit_rows(self.features([_PROBE])[0])
 
     def computes(self, fingerprint: np.ndarray) -> bool:
         """Whether a head trained on the model with that fingerprint fits this one."""

@@ -9,6 +9,7 @@ import numpy as np
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.stance.passages import stem
 from echochamber.text.stopwords import ENGLISH_STOP_WORDS
+from echochamber.text.tfidf import unit_rows
 from echochamber.text.tokens import tokenize
 
 
@@ -22,7 +23,7 @@ class Subject:
 
     @cached_property
     def direction(self) -> np.ndarray:
-        return unit_length(self.weights @ self.vectors)
+        return unit_rows(self.weights @ self.vectors)
 
     def echoes_in(self, other: "Subject") -> np.ndarray:
         """For each word here, the cosine of the nearest word there. A shared stem counts as 1."""
@@ -47,13 +48,9 @@ class WordVectors:
         counts = Counter(word for word in tokenize(text) if word not in ENGLISH_STOP_WORDS)
         rows = [self._row_of.get(word, -1) for word in counts]
         weights = self._rarity[rows] * np.sqrt(np.fromiter(counts.values(), np.float32))
-        return Subject(list(counts), unit_length(self._vectors[rows].astype(np.float32)), weights)
+        return Subject(list(counts), unit_rows(self._vectors[rows].astype(np.float32)), weights)
 
 
 @cache
 def word_vectors() -> WordVectors:
     return WordVectors(shipped("stance-words"))
-
-
-def unit_length(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

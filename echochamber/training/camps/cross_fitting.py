@@ -87,21 +87,26 @@ class JointFits:
         signals = np.concatenate([self._signals[index] for index in kept])
         crossings = np.concatenate([self._debates[index].crossings for index in kept])
         exchange = fit_logistic(signals, crossings > 0, importance=abs(crossings))
-        read = {index: positions[index] for index in kept if index in positions}
+        kept_positions = {index: positions[index] for index in kept if index in positions}
         # The rules must learn how far to trust the head from threads that it has not seen.
-        heads = {fold: self._forum_head(read, fold) for fold in set(self._folds[list(read)])}
+        heads = {
+            fold: self._forum_head(kept_positions, fold)
+            for fold in set(self._folds[list(kept_positions)])
+        }
         graphs = []
-        for index in read:
+        for index in kept_positions:
             debate, disagreement = self._debates[index], self._signals[index] @ exchange
             stance = positions[index].signals(debate.thread, heads[self._folds[index]])
             evidence = Evidence(debate.thread.pairs, stance, disagreement)
             graphs.append(LabelledGraph(evidence, debate.sides, debate.crossings))
-        return ThreadModel(self._wording_weights, exchange, learn(graphs), self._forum_head(read))
+        return ThreadModel(
+            self._wording_weights, exchange, learn(graphs), self._forum_head(kept_positions)
+        )
 
     def _forum_head(
         self, positions: dict[int, Positions], without_fold: int | None = None
     ) -> np.ndarray | None:
-        rows = [read.states for read in positions.values() if read.states is not None]
+        rows = [stances.states for stances in positions.values() if stances.states is not None]
         if not rows:
             return None
         sides = np.concatenate([self._debates[index].sides for index in positions])
@@ -115,12 +120,14 @@ class JointFits:
         models = {fold: self.fit(positions, fold) for fold in set(self._folds[list(positions)])}
         debates = [self._debates[index] for index in positions]
         verdicts, blind = [], []
-        for debate, (index, read) in zip(debates, positions.items(), strict=True):
+        for debate, (index, stances) in zip(debates, positions.items(), strict=True):
             model, wording = models[self._folds[index]], self._wording[index]
-            verdicts.append(model.weigh(debate.thread, wording, read if read.on_topic else None))
+            verdicts.append(
+                model.weigh(debate.thread, wording, stances if stances.on_topic else None)
+            )
             blind.append(_matched(model.weigh(debate.thread, wording, None).answers.pro, debate))
         sides = [debate.sides for debate in debates]
-        local = [sigmoid(read.log_odds) for read in positions.values()]
+        local = [sigmoid(stances.log_odds) for stances in positions.values()]
         heading = authors_heading(name, scheme)
         yield from Scores.of(sides, local, [v.answers.pro for v in verdicts]).figures(heading)
         if name == "bundled":

@@ -34,7 +34,7 @@ _FOLDS = 5
 
 
 @dataclass
-class _Findings:
+class _Results:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
     joint: dict[str, dict[str, Any]] = field(default_factory=dict)
     methods: list[str] = field(default_factory=list)
@@ -45,29 +45,29 @@ def train(paths: Sequence[Path], neural: NeuralStance | None = None) -> Bundle:
     """With a neural stance model, the bundle serves that one as well as the bundled one."""
     folders = [f for path in paths if holds_predicates(path) for f in read_predicates(path)]
     debates, replies = read_debates([path for path in paths if not holds_predicates(path)])
-    findings = _Findings()
+    results = _Results()
     if debates:
-        _study_debates(findings, debates, replies, neural)
+        _train_on_debates(results, debates, replies, neural)
     elif replies:
-        _study_replies(findings, replies)
+        _train_on_replies(results, replies)
     if folders:
-        _study_folders(findings, folders)
-    if not findings.methods:
+        _train_on_folders(results, folders)
+    if not results.methods:
         raise InputError("There is nothing to train on: pass at least one file.")
     if not debates:
-        findings.arrays = shipped(KIND).arrays | findings.arrays
-        findings.joint = findings.joint or shipped(KIND).facts["joint"]
-    evaluation = Evaluation(" ".join(findings.methods), findings.figures)
-    facts = {"kind": KIND, "joint": findings.joint, "evaluation": asdict(evaluation)}
-    return Bundle(findings.arrays, facts)
+        results.arrays = shipped(KIND).arrays | results.arrays
+        results.joint = results.joint or shipped(KIND).facts["joint"]
+    evaluation = Evaluation(" ".join(results.methods), results.figures)
+    facts = {"kind": KIND, "joint": results.joint, "evaluation": asdict(evaluation)}
+    return Bundle(results.arrays, facts)
 
 
 def evaluate(paths: Sequence[Path], neural: NeuralStance | None = None) -> Evaluation:
     return stored_evaluation(train(paths, neural))
 
 
-def _study_debates(
-    findings: _Findings,
+def _train_on_debates(
+    results: _Results,
     debates: list[Debate],
     replies: list[LabelledReply],
     neural: NeuralStance | None,
@@ -78,40 +78,42 @@ def _study_debates(
     schemes = {UNSEEN_TOPIC: topics} if topics.any() else {}
     schemes[SEEN_TOPIC] = np.argsort(shuffled(debates)) % _FOLDS
     models: list[StanceModel] = [BundledStance(), *filter(None, [neural])]
-    positions = {model.name: sampled_positions(model, debates) for model in models}
+    positions_by_model = {model.name: sampled_positions(model, debates) for model in models}
     for scheme, folds in schemes.items():
         disagreement = DisagreementFits(debates, folds, replies)
-        study = JointFits(debates, folds, disagreement)
-        for name, read in positions.items():
-            findings.figures += study.figures(read, name, scheme)
-    findings.figures += disagreement.reply_figures()
-    for name, read in positions.items():
-        trained = study.fit(read)
-        findings.joint[name] = asdict(trained.joint)
+        fits = JointFits(debates, folds, disagreement)
+        for name, positions in positions_by_model.items():
+            results.figures += fits.figures(positions, name, scheme)
+    results.figures += disagreement.reply_figures()
+    for name, positions in positions_by_model.items():
+        trained = fits.fit(positions)
+        results.joint[name] = asdict(trained.joint)
         if neural and trained.forum_head is not None:
-            findings.arrays["forum_head"] = trained.forum_head.astype(np.float32)
-            findings.arrays["fingerprint"] = neural.fingerprint
-        labelled = sum(np.count_nonzero(debates[index].sides) for index in read)
-        findings.methods.append(f"The {name} model: {labelled:,} authors in {len(read)} threads.")
-    findings.arrays["wording"] = trained.wording_weights.astype(np.float16)
-    findings.arrays["exchange"] = trained.exchange_weights
-    findings.methods.append(
+            results.arrays["forum_head"] = trained.forum_head.astype(np.float32)
+            results.arrays["fingerprint"] = neural.fingerprint
+        labelled = sum(np.count_nonzero(debates[index].sides) for index in positions)
+        results.methods.append(
+            f"The {name} model: {labelled:,} authors in {len(positions)} threads."
+        )
+    results.arrays["wording"] = trained.wording_weights.astype(np.float16)
+    results.arrays["exchange"] = trained.exchange_weights
+    results.methods.append(
         f"Unseen topic leaves out each of {topics.max() + 1} in turn, within topic is "
         f"{_FOLDS}-fold by thread, and {len(replies):,} labelled replies are held out by forum."
     )
 
 
-def _study_replies(findings: _Findings, replies: list[LabelledReply]) -> None:
+def _train_on_replies(results: _Results, replies: list[LabelledReply]) -> None:
     relations = {reply.relation for reply in replies}
     if len({reply.forum for reply in replies}) < 2 or not {"agree", "disagree"} <= relations:
         raise InputError("Need agreeing and disagreeing replies, from at least 2 forums.")
-    study = DisagreementFits([], np.empty(0, int), replies)
-    findings.arrays["wording"] = study.wording.weights.astype(np.float16)
-    findings.figures += study.reply_figures()
-    findings.methods.append(f"{len(replies):,} labelled replies, leaving out each forum in turn.")
+    fits = DisagreementFits([], np.empty(0, int), replies)
+    results.arrays["wording"] = fits.wording.weights.astype(np.float16)
+    results.figures += fits.reply_figures()
+    results.methods.append(f"{len(replies):,} labelled replies, leaving out each forum in turn.")
 
 
-def _study_folders(findings: _Findings, folders: list[PredicateFolder]) -> None:
+def _train_on_folders(results: _Results, folders: list[PredicateFolder]) -> None:
     """Each `test` folder is scored with weights learned on the `train` folder beside it."""
     graphs = {folder.place: folder.graph for folder in folders}
     splits = [
@@ -123,20 +125,20 @@ def _study_folders(findings: _Findings, folders: list[PredicateFolder]) -> None:
         raise InputError(
             "Need a `train` and a `test` folder side by side, each with isProAuth.csv."
         )
-    answers = [learn([taught]).infer(tested.evidence) for taught, tested in splits]
-    tests = [tested for _, tested in splits]
-    findings.figures += Scores.of(
+    answers = [learn([training]).infer(test.evidence) for training, test in splits]
+    tests = [test for _, test in splits]
+    results.figures += Scores.of(
         [graph.sides for graph in tests],
         [sigmoid(graph.evidence.stance[:, 0]) for graph in tests],
         [answer.pro for answer in answers],
     ).figures("Authors, predicate folders")
-    findings.figures += Scores.of(
+    results.figures += Scores.of(
         [graph.crossings for graph in tests],
         [sigmoid(graph.evidence.disagreement) for graph in tests],
         [answer.disagree for answer in answers],
     ).figures("Replies, predicate folders")
-    findings.methods.append(f"{len(splits)} train and test splits of predicate folders.")
-    if not findings.joint:
-        rules = asdict(learn([taught for taught, _ in splits]).rules)
+    results.methods.append(f"{len(splits)} train and test splits of predicate folders.")
+    if not results.joint:
+        rules = asdict(learn([training for training, _ in splits]).rules)
         for name, joint in shipped(KIND).facts["joint"].items():
-            findings.joint[name] = joint | {"rules": rules}
+            results.joint[name] = joint | {"rules": rules}

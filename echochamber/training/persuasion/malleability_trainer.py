@@ -1,4 +1,4 @@
-"""Learning who changes their view, and reproducing the write-up's findings on the same posts."""
+"""Learning who changes their view, and repeating Tan et al.'s measurements on the same posts."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -103,7 +103,7 @@ def _unseen_probabilities(
 
 
 def _bag_of_words(bodies: np.ndarray, changed: np.ndarray, split: Split) -> np.ndarray:
-    """The write-up's baseline: relative word frequencies, with the penalty chosen within a fold."""
+    """Chenhao Tan's baseline: relative word frequencies, with the penalty chosen within a fold."""
     frequencies = TfidfVectorizer(use_idf=False, norm="l1").fit_transform(bodies)
     regression = LogisticRegression(class_weight="balanced", solver="liblinear", random_state=0)
     search = GridSearchCV(regression, {"C": [0.01, 1, 100, 10_000]}, scoring="roc_auc", cv=3)

@@ -1,4 +1,4 @@
-"""The four classifiers of the write-up, given the same measurements as our model."""
+"""Four standard classifiers as baselines, given the same measurements as our model."""
 
 from collections.abc import Iterator
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from echochamber.panels.bundle import WEIGHTS_FOLDER, Bundle
 from echochamber.panels.stance.questions import common_questions
-from echochamber.panels.stance.word_vectors import unit_length
 from echochamber.text.stopwords import ENGLISH_STOP_WORDS
+from echochamber.text.tfidf import unit_rows
 from echochamber.text.tokens import tokenize
 from echochamber.training.stance.arguments import read_arguments
 
@@ -48,12 +48,12 @@ def distil(paths: Sequence[Path]) -> Bundle:
         with torch.inference_mode():
             states = model(**batch).last_hidden_state * batch["attention_mask"][..., None]
         embeddings.append(states.sum(dim=1).numpy())
-    centred = unit_length(np.concatenate(embeddings))
+    centred = unit_rows(np.concatenate(embeddings))
     centred -= centred.mean(axis=0)
     axes = np.linalg.svd(centred, full_matrices=False).Vh[:_DIMENSIONS]
     counts = np.array([questions_using[word] for word in words]) + 5
     arrays = {
-        "vectors": np.round(unit_length(centred @ axes.T) * _STEPS_PER_UNIT).astype(np.int8),
+        "vectors": np.round(unit_rows(centred @ axes.T) * _STEPS_PER_UNIT).astype(np.int8),
         "rarity": np.log(2 * counts.max() / counts).astype(np.float16),
     }
     return Bundle(arrays, {"words": words, "teacher": TEACHER})
