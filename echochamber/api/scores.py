@@ -52,7 +52,7 @@ def scores(query: dict[str, Any]) -> Response:
 def rerank_items(history: list[dict], candidates: list[dict], **options: Any) -> dict[str, Any]:
     """Rank your own items. Nothing is stored."""
     limits.count_analysis()
-    weights = library().weights.get("leaning")
+    weights = library().weights.get()["leaning"]
     read, unread = ([_item(**fields) for fields in items] for items in (history, candidates))
     return {"items": rerank(read, unread, leaning_weights=weights, **options)}
 
@@ -62,8 +62,7 @@ def rerank_items(history: list[dict], candidates: list[dict], **options: Any) ->
 @calls.response(200, schemas.Map)
 def get_map(query: dict[str, Any]) -> Response:
     """Get the map: about 2,000 dots, the density of the rest, topics, trail and centroid."""
-    with viewpoint(library(), _caller_with(query)) as view:
-        return jsonify(readers_map(view, query["include"][:200]))
+    return jsonify(readers_map(library(), _caller_with(query), query["include"][:200]))
 
 
 @calls.get("/map/words")

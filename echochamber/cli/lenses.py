@@ -224,10 +224,9 @@ def export(library: Library, what: str, file: Path, lens: str | None) -> None:
 @with_library
 def standalone_map(library: Library, file: Path, **options: Any) -> None:
     """Write the map as one HTML page that needs no server or network."""
-    from echochamber.atomic_writes import replacing
+    from echochamber.atomic_writes import write_whole
     from echochamber.services.map.standalone import standalone_page
 
     page = standalone_page(library, **options)
-    with replacing(file) as draft:
-        draft.write_text(page, encoding="utf-8")
+    write_whole(file, page.encode())
     say(f"Wrote {file}.")

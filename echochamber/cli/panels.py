@@ -107,7 +107,7 @@ def train(
     as_json: bool,
 ) -> None:
     """Train a model, and use it in place of the shipped one."""
-    from echochamber.atomic_writes import replacing
+    from echochamber.atomic_writes import write_whole
     from echochamber.panels.measures import stored_evaluation
     from echochamber.training import trainers
 
@@ -118,8 +118,7 @@ def train(
         return
     bundle = trainers.train(library, panel, _paths(data, more_data), neural=neural)
     if output:
-        with replacing(output) as draft:
-            draft.write_bytes(bundle.to_bytes())
+        write_whole(output, bundle.to_bytes())
     else:
         library.weights.save(name, bundle)
     _print(stored_evaluation(bundle), as_json)

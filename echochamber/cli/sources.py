@@ -29,14 +29,17 @@ def sources() -> None:
 @sources.command()
 @click.argument("specs", metavar="SOURCE...", nargs=-1)
 @click.option("--starter", is_flag=True, help="Add the starter pack of well-known feeds.")
-@click.option("--leaning", default="", help="left, center, right, or from -1 to 1.")
+@click.option(
+    "--leaning", default="", help="left, lean left, center, lean right, right, or -1 to 1."
+)
 @click.option("--full-text", is_flag=True, help="Fetch articles where a feed gives only teasers.")
 @with_library
 def add(
     library: Library, specs: tuple[str, ...], starter: bool, leaning: str, full_text: bool
 ) -> None:
     """Save sources. Nothing is fetched until a pull."""
-    from echochamber.services.ingest.subscriptions import parse_side, subscribe
+    from echochamber.services.ingest.subscriptions import subscribe
+    from echochamber.sources.sides import parse_side
     from echochamber.sources.starter import starter_feeds
 
     wanted: dict[str, str | None] = dict.fromkeys(specs)
@@ -118,13 +121,12 @@ def import_opml(library: Library, file: Path, as_json: bool) -> None:
 @with_library
 def export_opml(library: Library, file: Path | None) -> None:
     """Write the saved sources as OPML, to FILE or to standard output."""
-    from echochamber.atomic_writes import replacing
+    from echochamber.atomic_writes import write_whole
     from echochamber.services.ingest import subscriptions
 
     opml = subscriptions.export_opml(library)
     if file is None:
         click.echo(opml)
         return
-    with replacing(file) as draft:
-        draft.write_bytes(opml)
+    write_whole(file, opml)
     say(f"Wrote {file}.")

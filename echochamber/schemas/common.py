@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from echochamber.errors import InputError
-from echochamber.services.ingest.subscriptions import parse_side
+from echochamber.sources.sides import SPELLINGS, parse_side
 
 MOST_ITEMS = 10_000
 LARGEST_ID = 10**15
@@ -107,9 +107,8 @@ def moment(**options: Any) -> Moment:
 
 
 def leaning() -> Leaning:
-    description = "left, center, right, or from -1 to 1."
     return Leaning(
-        allow_none=True, metadata={"type": ["string", "number"], "description": description}
+        allow_none=True, metadata={"type": ["string", "number"], "description": f"{SPELLINGS}."}
     )
 
 

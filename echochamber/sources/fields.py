@@ -12,6 +12,7 @@ from echochamber.sources.addresses import is_forum, is_image, outlet_of, web_url
 from echochamber.sources.comment_trees import read_comments
 from echochamber.sources.dates import parse_date
 from echochamber.sources.records import PostRecord
+from echochamber.sources.sides import parse_side
 from echochamber.sources.values import (
     LONGEST_NAME,
     Synonyms,
@@ -20,11 +21,9 @@ from echochamber.sources.values import (
     as_line,
     as_metadata,
     as_name,
-    as_number,
     as_text,
     clean,
     excerpt,
-    fold_name,
     is_blank,
     means_missing,
 )
@@ -47,11 +46,6 @@ FIELDS = Synonyms(
     comments="",
 )
 
-_LEANINGS = {
-    **{"left": -1.0, "leanleft": -0.5, "centerleft": -0.5, "centreleft": -0.5},
-    **{"center": 0.0, "centre": 0.0},
-    **{"right": 1.0, "leanright": 0.5, "centerright": 0.5, "centreright": 0.5},
-}
 _IMGUR_MEDIA = re.compile(r"https?://(?:i\.)?imgur\.com/(?:a/|gallery/)?(\w+)(?:\.\w+)?")
 
 
@@ -96,7 +90,7 @@ def parse_record(
     post.outlet = _outlet(given.get("outlet"))
     post.author = as_name(given.get("author"), "author")
     post.published_at = optional("published_at", partial(parse_date, day_first=day_first))
-    post.leaning = optional("leaning", _leaning)
+    post.leaning = optional("leaning", parse_side)
     post.question = as_line(given.get("question"), "question") or None
     post.is_discussion = as_flag(given.get("is_discussion"))
     post.nsfw = as_flag(given.get("nsfw"))
@@ -128,15 +122,6 @@ def _outlet(value: Any) -> str | None:
     if name and name.lower().startswith(("www.", "http://", "https://")):
         return outlet_of(name if "://" in name else f"https://{name}") or name
     return name
-
-
-def _leaning(value: Any) -> float:
-    leaning = as_number(value)
-    if leaning is None and isinstance(value, str):
-        leaning = _LEANINGS.get(fold_name(value))
-    if leaning is None or not -1 <= leaning <= 1:
-        raise InputError(f"the leaning {excerpt(value)} is not left, center, right or from -1 to 1")
-    return leaning
 
 
 def _comment_entries(value: Any) -> list[Any] | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from echochamber.atomic_writes import write_whole
 from echochamber.errors import StorageError
 
 Arrays = dict[str, np.ndarray]
@@ -76,9 +77,7 @@ class ColumnFiles:
 
     def commit(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        draft = self._folder / "header.new"
-        draft.write_text(json.dumps(asdict(self._header)))
-        draft.replace(self._folder / "header.json")
+        write_whole(self._folder / "header.json", json.dumps(asdict(self._header)).encode())
 
     def _map(self, name: str, mode: Any) -> np.ndarray:
         kind, rows, path = self._columns[name], self._header.rows, self._folder / name

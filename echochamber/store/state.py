@@ -31,6 +31,11 @@ def blob_version(connection: sa.Connection, name: str) -> str | None:
     return connection.scalar(sa.select(blobs.c.version).where(blobs.c.name == name))
 
 
+def blob_versions(connection: sa.Connection, prefix: str) -> dict[str, str]:
+    query = sa.select(blobs.c.name, blobs.c.version).where(blobs.c.name.startswith(prefix))
+    return {row.name: row.version for row in connection.execute(query)}
+
+
 def blob(connection: sa.Connection, name: str) -> bytes | None:
     return connection.scalar(sa.select(blobs.c.data).where(blobs.c.name == name))
 

@@ -7,7 +7,6 @@ sorted word ids, where each word's entries start, the entries, and a checksum.
 
 import logging
 import mmap
-import secrets
 import threading
 import zlib
 from contextlib import suppress
@@ -18,6 +17,7 @@ import numpy as np
 import sqlalchemy as sa
 from scipy import sparse
 
+from echochamber.atomic_writes import write_whole
 from echochamber.store import changes
 from echochamber.store.changes import BLOCK_SIZE
 from echochamber.store.words import IN_HEADLINE, LARGEST_COUNT, packed_words
@@ -90,12 +90,8 @@ class WordIndex:
             self._verified.discard(stale)
             with suppress(OSError):
                 stale.unlink()
-        draft = path.with_suffix(f".{secrets.token_hex(4)}")
-        draft.write_bytes(numbers.tobytes() + _checksum(numbers.data))
-        # Another process that builds the same block may have cleared the draft away.
-        with suppress(FileNotFoundError):
-            draft.replace(path)
-            self._verified.add(path)
+        write_whole(path, numbers.tobytes() + _checksum(numbers.data))
+        self._verified.add(path)
 
 
 def _invert(connection: sa.Connection, block: int) -> np.ndarray:

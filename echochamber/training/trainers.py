@@ -39,4 +39,6 @@ def _run(verb: str, library: Library, panel: str, paths: Sequence[Path], neural:
     if neural and panel not in ("stance", "thread"):
         raise InputError(f"The {panel} panel has no neural model.")
     work = getattr(import_module(f"echochamber.training.{_TRAINERS[panel]}"), verb)
-    return work(paths, library.stance_models.neural()) if neural else work(paths)
+    return (
+        work(paths, library.stance_models.neural(library.weights.get())) if neural else work(paths)
+    )

@@ -22,7 +22,7 @@ from echochamber.services.reader import browsing, visiting
 from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.choosing import shelf
-from echochamber.services.shelves.freshness import note_shown
+from echochamber.services.shelves.freshness import new_showings, record_showings
 from echochamber.services.stories.coverage import other_coverage
 from echochamber.store.marks import Kind
 from echochamber.store.posts import Content, Post
@@ -84,11 +84,13 @@ def _page(opened: tuple[Post, Content] | None = None) -> str:
     try:
         with current_view() as view:
             context |= _shelves(view) | (_in_context(view, *opened) if opened else _at_rest(view))
+            shown = new_showings(view, [one.post.id for one in context["far"] + context["bridges"]])
     except NotReadyError:
         total = browsing.list_posts(library(), current_reader(), limit=1).total
         return render_template(
             "welcome.html", total=total, failure=kinds.why_no_lens(library()), **context
         )
+    record_showings(library(), current_reader(), shown)
     return render_template(
         "reading.html",
         lenses=fitting.every_lens(library()),
@@ -100,7 +102,6 @@ def _page(opened: tuple[Post, Content] | None = None) -> str:
 def _shelves(view: Viewpoint) -> dict[str, Any]:
     bridges = shelf(view, "bridge")
     far = shelf(view, "distance")
-    note_shown(view, [pick.post.id for pick in far + bridges])
     return {
         "lens_name": view.catalog.stored.name,
         "far": far,

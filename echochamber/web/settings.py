@@ -12,8 +12,8 @@ from echochamber.http.forms import uploaded
 from echochamber.http.limits import acting_reader
 from echochamber.schemas.checking import checked
 from echochamber.schemas.reader import OutletChoice, PreferenceChanges, QuestionChoice
-from echochamber.services.ingest.subscriptions import parse_side
 from echochamber.services.reader import browsing, preferences, sessions, visiting
+from echochamber.sources.sides import parse_side
 from echochamber.text.phrasing import counted
 from echochamber.web.templating import back, see
 

@@ -7,9 +7,9 @@ from echochamber.errors import InputError
 from echochamber.http.access import current_reader, is_admin, library, require_admin
 from echochamber.http.forms import uploaded
 from echochamber.services.ingest import removal, subscriptions
-from echochamber.services.ingest.subscriptions import parse_side
 from echochamber.services.jobs import kinds
 from echochamber.services.lenses import fitting
+from echochamber.sources.sides import parse_side
 from echochamber.sources.starter import starter_feeds
 from echochamber.text.phrasing import counted
 from echochamber.web.templating import see

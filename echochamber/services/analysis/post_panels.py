@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from echochamber.panels.bundle import Bundle
 from echochamber.panels.camps import Camps, find_camps
-from echochamber.panels.persuasion import Malleability, comparison_note, strongest_reply
-from echochamber.panels.requests import RequestOutlook, is_request
+from echochamber.panels.persuasion import (
+    Malleability,
+    comparison_note,
+    judge_malleability,
+    strongest_reply,
+)
+from echochamber.panels.requests import RequestOutlook, is_request, judge_request
 from echochamber.panels.stance import Stance, StanceModel, judge_many, judge_stance, question_for
 from echochamber.panels.stance.same_side_judge import both_or_neither
-from echochamber.services.analysis import text_panels
 from echochamber.services.query.neighbours import nearest_to_post
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.store import posts
@@ -49,39 +54,38 @@ def panels_for(
     view: Viewpoint, post: Post, content: Content, question: str | None, *, quick: bool
 ) -> Panels:
     """`quick` keeps to the bundled models, which answer at once."""
-    library = view.library
-    question = question or _question(view, post, content)
-    argument = library.stance_models.ask(
-        lambda model: _argument(view, model, post, content, question), quick=quick
+    models, weights = view.library.stance_models, view.library.weights.read(view.connection)
+    question = question or _question(view, models.bundled(weights), post, content)
+    argument = models.ask(
+        weights,
+        lambda model: _argument(view, model, weights["thread"], post, content, question),
+        quick=quick,
     )
-    request = None
+    request = malleability = best = None
     if is_request(post.title, content.text):
         written = datetime.fromtimestamp(post.published_at, UTC) if post.published_at else None
-        request = text_panels.request(library, content.text, post.title, written)
+        request = judge_request(post.title, content.text, written, None, weights["request"])
     counters = _counters(post, content.comments, argument)
-    weights = library.weights.get("persuasion")
-    best = (
-        strongest_reply(post.title, content.text, [c.text for c in counters], weights)
-        if content.text
-        else None
-    )
+    if content.text:
+        malleability = judge_malleability(post.title, content.text, weights["malleability"])
+        replies = [comment.text for comment in counters]
+        best = strongest_reply(post.title, content.text, replies, weights["persuasion"])
     return Panels(
         question,
         argument,
-        text_panels.malleability(library, content.text, post.title) if content.text else None,
+        malleability,
         None if best is None else counters[best],
-        comparison_note(weights),
+        comparison_note(weights["persuasion"]),
         request,
     )
 
 
-def _question(view: Viewpoint, post: Post, content: Content) -> str | None:
+def _question(view: Viewpoint, model: StanceModel, post: Post, content: Content) -> str | None:
     """The post's own; else one of the reader's on which it takes a side; else a common one."""
     if post.question:
         return post.question
     suggested = question_for(post.title, content.text)
     if not (suggested and suggested.own):
-        model = view.library.stance_models.bundled()
         for question in view.preferences.questions:
             if judge_stance(model, question, _whole(post, content)).label != "unsure":
                 return question
@@ -89,13 +93,17 @@ def _question(view: Viewpoint, post: Post, content: Content) -> str | None:
 
 
 def _argument(
-    view: Viewpoint, model: StanceModel, post: Post, content: Content, question: str | None
+    view: Viewpoint,
+    model: StanceModel,
+    weights: Bundle,
+    post: Post,
+    content: Content,
+    question: str | None,
 ) -> Argument:
     stance = judge_stance(model, question, _whole(post, content)) if question else None
     opposition = None
     if question and stance and stance.label != "unsure":
         opposition = _best_opposition(view, model, post, question, stance)
-    weights = view.library.weights.get("thread")
     camps = find_camps(model, content.comments, question, weights) if content.comments else None
     return Argument(stance, model.accuracy_note, opposition, camps)
 

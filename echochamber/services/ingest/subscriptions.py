@@ -14,8 +14,6 @@ from echochamber.sources.specs import canonical_spec
 from echochamber.store import sources
 from echochamber.store.sources import StoredSource
 
-SIDES = {"left": -1.0, "center": 0.0, "right": 1.0}
-
 
 @dataclass(frozen=True)
 class Listed:
@@ -93,18 +91,6 @@ def find_all(connection: sa.Connection, names: Sequence[str]) -> list[StoredSour
             raise NotFoundError(f"There is no source “{name}”.")
         found += matches
     return found
-
-
-def parse_side(word: str) -> float | None:
-    if word in ("", "unknown"):
-        return None
-    try:
-        side = SIDES[word] if word in SIDES else float(word)
-    except ValueError:
-        side = 2
-    if not -1 <= side <= 1:
-        raise InputError(f"A side is left, center, right or a number from -1 to 1, not “{word}”.")
-    return side
 
 
 def import_opml(library: Library, data: bytes) -> tuple[list[StoredSource], list[str]]:

@@ -35,8 +35,8 @@ def export_table(library: Library, what: str, path: Path, lens: str | None) -> i
         raise InputError(f"{path.name} must end in {', '.join(_WRITERS)}, which sets the format.")
     with (
         viewpoint(library, with_overrides(library, Reader(), lens=lens)) as view,
-        replacing(path) as draft,
-        draft.open("wb") as file,
+        replacing(path) as unfinished,
+        unfinished.open("wb") as file,
     ):
         return write(*_table(view, what), file)
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import sqlalchemy as sa
 
-from echochamber.atomic_writes import replacing
+from echochamber.atomic_writes import write_whole
 from echochamber.errors import InputError, NotFoundError, NotReadyError
 from echochamber.lens.archive import lens_from_bytes, lens_from_table, lens_to_bytes
 from echochamber.lens.fit import DEFAULT_WORDS, FEWEST_POSTS, FitOptions, fit_lens
@@ -117,8 +117,8 @@ def load(
 
 
 def save(library: Library, name: str, path: Path) -> None:
-    with library.database.read() as connection, replacing(path) as draft:
-        draft.write_bytes(lenses.data(connection, lenses.every(connection)[name].version))
+    with library.database.read() as connection:
+        write_whole(path, lenses.data(connection, lenses.every(connection)[name].version))
 
 
 def is_outgrown(library: Library) -> bool:

@@ -20,14 +20,14 @@ def back_up(library: Library, path: Path) -> None:
     live = library.database.engine.url.database
     if library.database.is_sqlite and path.resolve() == Path(str(live)).resolve():
         raise InputError(f"{path} is the database itself. Name another file.")
-    with replacing(path) as draft:
-        draft.touch(0o600)
+    with replacing(path) as unfinished:
+        unfinished.touch(0o600)
         if library.database.is_sqlite:
-            backup.copy_sqlite(library.database, draft)
+            backup.copy_sqlite(library.database, unfinished)
         else:
-            with closing(_open(draft)) as target:
+            with closing(_open(unfinished)) as target:
                 _copy(library.database, target)
-            Path(f"{draft}.lock").unlink(missing_ok=True)
+            Path(f"{unfinished}.lock").unlink(missing_ok=True)
 
 
 def restore(library: Library, path: Path) -> None:

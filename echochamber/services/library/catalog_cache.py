@@ -19,6 +19,7 @@ from echochamber.lens.archive import lens_from_bytes
 from echochamber.lens.model import Lens
 from echochamber.lens.topics import nearest_topic
 from echochamber.panels.leaning import score_leaning
+from echochamber.paths import code_digest
 from echochamber.ranking.farthest import coarsen
 from echochamber.services.library.catalog import Catalog, columns
 from echochamber.services.library.corpora import Loaded, load_posts
@@ -31,8 +32,6 @@ from echochamber.store.words import Vocabulary
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = 1
-"""Raise it when the columns or the shipped leaning weights change, so that caches rebuild."""
 _POSTS_AT_A_TIME = 5000
 _PRIVATE_COLUMNS = ("outlets", "sources", "languages", "live", "discussion")
 """Copied, since a later edit could write a code that this snapshot has no name for."""
@@ -81,7 +80,7 @@ class CatalogCache:
             catalog, change = self._bring_up_to_date(folder, stored, lens, verify=is_new)
             self._open[stored.name] = _Open(version._replace(change=change), catalog)
         if is_new:
-            self.discard(stored.name, before=folder.name)
+            self.discard(stored.name, keeping=folder)
         return catalog
 
     def prepare(
@@ -104,10 +103,11 @@ class CatalogCache:
                 files.commit()
         self._bring_up_to_date(folder, stored, lens, verify=False, progress=progress)
 
-    def discard(self, name: str, before: str = "~") -> None:
-        """Delete a lens's caches, or just those older than one."""
+    def discard(self, name: str, keeping: Path | None = None) -> None:
+        """Delete a lens's caches. With `keeping`, that one stays, and so do those of later fits."""
         for folder in self._folder.glob(f"{_prefix(name)}-*"):
-            if folder.is_dir() and folder.name < before:
+            is_needed = keeping and (folder == keeping or _fit_of(folder) > _fit_of(keeping))
+            if folder.is_dir() and not is_needed:
                 with FileLock(f"{folder}.lock"):
                     shutil.rmtree(folder, ignore_errors=True)
                 Path(f"{folder}.lock").unlink(missing_ok=True)
@@ -120,7 +120,9 @@ class CatalogCache:
         return known.catalog if known and is_current else None
 
     def _folder_of(self, stored: StoredLens, weights: str | None) -> Path:
-        return self._folder / f"{_prefix(stored.name)}-{stored.version}-{weights or 0}-{_LAYOUT}"
+        return (
+            self._folder / f"{_prefix(stored.name)}-{stored.version}-{weights or 0}-{code_digest()}"
+        )
 
     def _bring_up_to_date(
         self,
@@ -184,7 +186,7 @@ class CatalogCache:
             "known_words": placement.known_words,
             "topics": nearest_topic(placement.positions, lens.topic_centres),
             "leaning_scores": score_leaning(
-                corpus.counts, self._weights.read(connection, "leaning")
+                corpus.counts, self._weights.read(connection)["leaning"]
             ),
             "leanings": np.array(facts["leaning"], float),
             "outlets": _encode(facts["outlet"], notes["outlets"]),
@@ -239,3 +241,8 @@ def _encode(values: Sequence[str | None], names: list[str]) -> np.ndarray:
 
 def _prefix(lens_name: str) -> str:
     return hashlib.sha256(lens_name.encode()).hexdigest()[:8]
+
+
+def _fit_of(folder: Path) -> str:
+    """A lens's versions sort in the order that they were fitted."""
+    return folder.name.split("-")[1]

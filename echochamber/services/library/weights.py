@@ -1,35 +1,47 @@
 """Weights that the user has trained, which take the place of the shipped ones."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 import sqlalchemy as sa
 
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.store import state
 from echochamber.store.database import Database
 
+_PREFIX = "weights/"
+
+
+@dataclass(frozen=True)
+class WeightsInUse:
+    """Every model's weights at one moment. Looking one up needs no connection."""
+
+    trained: Mapping[str, Bundle]
+
+    def __getitem__(self, name: str) -> Bundle:
+        return self.trained.get(blob_name(name)) or shipped(name)
+
 
 class Weights:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._loaded: dict[str, tuple[str, Bundle]] = {}
+        self._by_version: dict[str, Bundle] = {}
 
     def version(self, connection: sa.Connection, name: str) -> str | None:
         """None for the shipped weights."""
         return state.blob_version(connection, blob_name(name))
 
-    def get(self, name: str) -> Bundle:
+    def get(self) -> WeightsInUse:
         with self._database.read() as connection:
-            return self.read(connection, name)
+            return self.read(connection)
 
-    def read(self, connection: sa.Connection, name: str) -> Bundle:
-        version = self.version(connection, name)
-        if version is None:
-            return shipped(name)
-        if self._loaded.get(name, [None])[0] != version:
-            self._loaded[name] = (
-                version,
-                Bundle.from_bytes(state.blob(connection, blob_name(name)) or b""),
-            )
-        return self._loaded[name][1]
+    def read(self, connection: sa.Connection) -> WeightsInUse:
+        versions, known = state.blob_versions(connection, _PREFIX), self._by_version
+        self._by_version = loaded = {
+            version: known.get(version) or Bundle.from_bytes(state.blob(connection, name) or b"")
+            for name, version in versions.items()
+        }
+        return WeightsInUse({name: loaded[version] for name, version in versions.items()})
 
     def save(self, name: str, bundle: Bundle) -> None:
         with self._database.write() as connection:
@@ -41,4 +53,4 @@ class Weights:
 
 
 def blob_name(name: str) -> str:
-    return f"weights/{name}"
+    return _PREFIX + name

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from echochamber.ranking.distance import centroid
+from echochamber.services.library import Library
 from echochamber.services.map import colourings
-from echochamber.services.map.topic_layout import Layout, find_layout
+from echochamber.services.map.topic_layout import Layout, find_layout, request_layout
 from echochamber.services.query.axes import Axis
 from echochamber.services.query.placed_posts import PlacedPosts
-from echochamber.services.reader.viewpoint import Viewpoint
+from echochamber.services.reader.model import Reader
+from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
 from echochamber.services.shelves.far import DistanceFromReader, eligible
 from echochamber.store import posts
 from echochamber.text.phrasing import shorten
@@ -33,14 +35,16 @@ class _Dots:
     titles: list[str]
 
 
-def readers_map(view: Viewpoint, include: Sequence[int] = ()) -> dict[str, Any]:
+def readers_map(library: Library, reader: Reader, include: Sequence[int] = ()) -> dict[str, Any]:
     """As their preferences have it. The axes stand in while the Topics view is being laid out."""
-    wants_topics = view.preferences.map_view == "topics"
-    layout = find_layout(view) if wants_topics else None
-    # Before any visit, every post has the same score.
-    colour = view.preferences.colour
-    colour = "topic" if colour == "score" and not len(view.history) else colour
-    drawn = draw_map(view, layout=layout, colours=[colour], include=include)
+    wants_topics, colour = reader.preferences.map_view == "topics", reader.preferences.colour
+    with viewpoint(library, reader) as view:
+        layout, is_due = find_layout(view) if wants_topics else (None, False)
+        # Before any visit, every post has the same score.
+        colour = "topic" if colour == "score" and not len(view.history) else colour
+        drawn = draw_map(view, layout=layout, colours=[colour], include=include)
+    if is_due:
+        request_layout(library, drawn["lens"])
     return drawn | {"pending": wants_topics and layout is None}
 
 

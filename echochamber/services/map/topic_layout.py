@@ -30,25 +30,26 @@ class Layout:
         return self.points[nearest] + 0.08 * self.points.std() * offsets
 
 
-def find_layout(view: Viewpoint) -> Layout | None:
-    """None until a background job, which this asks for, has made it."""
-    catalog, name = view.catalog, view.catalog.stored.name
-    version = state.blob_version(view.connection, layout_blob(name))
-    layout = None
-    if version:
-        bundle = catalog.remember(
-            ("layout", version),
-            lambda: Bundle.from_bytes(state.blob(view.connection, layout_blob(name)) or b""),
-        )
-        if bundle.facts["lens"] == catalog.stored.version:
-            layout = Layout(**bundle.arrays)
-            if len(catalog) < _REDO_AFTER_GROWTH * max(1, bundle.facts["posts"]):
-                return layout
-    with view.library.database.write() as connection:
+def find_layout(view: Viewpoint) -> tuple[Layout | None, bool]:
+    """The stored layout if it is of this lens, and whether a new one is due."""
+    catalog, blob = view.catalog, layout_blob(view.catalog.stored.name)
+    version = state.blob_version(view.connection, blob)
+    if version is None:
+        return None, True
+    bundle = catalog.remember(
+        ("layout", version), lambda: Bundle.from_bytes(state.blob(view.connection, blob) or b"")
+    )
+    if bundle.facts["lens"] != catalog.stored.version:
+        return None, True
+    has_grown = len(catalog) >= _REDO_AFTER_GROWTH * max(1, bundle.facts["posts"])
+    return Layout(**bundle.arrays), has_grown
+
+
+def request_layout(library: Library, lens: str) -> None:
+    with library.database.write() as connection:
         jobs.enqueue(
-            connection, "layout", f"Laying out the topics of “{name}”", name, {"lens": name}
+            connection, "layout", f"Laying out the topics of “{lens}”", lens, {"lens": lens}
         )
-    return layout
 
 
 def make_layout(library: Library, lens: str) -> None:

@@ -33,7 +33,11 @@ _TITLES_TRIED = 5 * HISTORY_LENGTH
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """It lives for one request, and works each thing out at most once."""
+    """It lives for one request, and works each thing out at most once.
+
+    It holds a connection, so code that is given one never opens another: that could drain the
+    pool. It returns what there is to record, and the caller writes that afterwards.
+    """
 
     library: Library
     connection: sa.Connection

@@ -1,10 +1,12 @@
 """Keeping the shelves fresh: new arrivals rise, and picks that were passed over fade."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from echochamber.services.library import Library
+from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.store import marks, posts, sessions
 
@@ -61,17 +63,19 @@ def recency(published: np.ndarray) -> np.ndarray:
     return factors
 
 
-def note_shown(view: Viewpoint, post_ids: Iterable[int]) -> None:
-    """Count a showing at most once in a sitting."""
-    now = time.time()
-    shown = view.showings
-    times = {
+def new_showings(view: Viewpoint, post_ids: Iterable[int]) -> dict[int, int]:
+    """What to record: how often each post has now been shown. It counts once in a sitting."""
+    now, shown = time.time(), view.showings
+    return {
         key: shown[key].times + 1 if key in shown else 1
         for key in post_ids
         if key not in shown or now - shown[key].marked_at >= SITTING_GAP
     }
-    if view.reader.id and times:
-        with view.library.database.write() as connection:
-            if sessions.for_update(connection, view.reader.id):
+
+
+def record_showings(library: Library, reader: Reader, times: Mapping[int, int]) -> None:
+    if reader.id and times:
+        with library.database.write() as connection:
+            if sessions.for_update(connection, reader.id):
                 present = posts.headings(connection, list(times))
-                marks.put(connection, view.reader.id, "shown", {key: times[key] for key in present})
+                marks.put(connection, reader.id, "shown", {key: times[key] for key in present})

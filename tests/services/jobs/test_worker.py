@@ -12,7 +12,6 @@ from echochamber.services.map.drawing import readers_map
 from echochamber.services.query.filters import PostFilter
 from echochamber.services.reader import browsing, preferences, sessions, visiting
 from echochamber.services.reader.model import Reader
-from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.store import jobs as stored_jobs
 from tests.fakes import FakeServer, FakeSite, Reply, rss
 from tests.helpers import add, eventually, new_reader, post, posts
@@ -130,11 +129,9 @@ def test_a_failed_automatic_fit_is_not_retried_at_once(library, later):
 
 def test_the_topics_view_is_laid_out_in_the_background(library, ids):
     reader = new_reader(library, ids["rent-0"], map_view="topics")
-    with viewpoint(library, reader) as view:
-        assert readers_map(view)["pending"]
+    assert readers_map(library, reader)["pending"]
     Worker(library).run_until_idle()
-    with viewpoint(library, reader) as view:
-        drawn = readers_map(view)
+    drawn = readers_map(library, reader)
     assert (drawn["view"], drawn["pending"], len(drawn["trail"]["x"])) == ("topics", False, 1)
 
 

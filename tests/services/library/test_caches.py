@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from echochamber.config import load_settings
+from echochamber.paths import code_digest
 from echochamber.services.ingest import removal
 from echochamber.services.lenses import fitting
-from echochamber.services.library import Library
+from echochamber.services.library import Library, catalog_cache
 from echochamber.services.reader import browsing
 from echochamber.services.reader.model import Reader
 from tests.helpers import add, post
@@ -59,3 +60,20 @@ def test_a_damaged_cache_is_rebuilt_with_one_line(
     np.testing.assert_array_equal(other_worker.catalogs.get().positions, expected[0])
     assert found(other_worker, "orbit") == expected[1]
     assert ["rebuilt" in line for line in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize("changed", ["lens/model.py", "weights/leaning.npz"])
+def test_the_digest_follows_the_code_and_the_weights(tmp_path, changed):
+    for release in ("old", "new"):
+        (tmp_path / release / changed).parent.mkdir(parents=True)
+        (tmp_path / release / changed).write_text(release)
+    assert code_digest(tmp_path / "old") != code_digest(tmp_path / "new")
+
+
+@pytest.mark.parametrize("digest", ["00000000", "ffffffff"])
+def test_other_code_builds_its_own_cache_and_deletes_the_old(library, ids, monkeypatch, digest):
+    monkeypatch.setattr(catalog_cache, "code_digest", lambda: digest)
+    with closing(Library(library.settings)) as upgraded:
+        assert len(upgraded.catalogs.get()) == len(ids)
+    [folder] = (library.settings.data_dir / "cache" / "positions").glob("*/")
+    assert folder.name.endswith(digest)

@@ -182,7 +182,8 @@ def test_a_pick_that_was_passed_over_fades_by_the_next_sitting(library, ids, mon
     reader = new_reader(library, ids["rent-0"])
     shown = picks(library, reader, limit=3)
     with viewpoint(library, reader) as view:
-        freshness.note_shown(view, [pick.post.id for pick in shown])
+        times = freshness.new_showings(view, [pick.post.id for pick in shown])
+    freshness.record_showings(library, reader, times)
     assert names(picks(library, reader, limit=3)) == names(shown)
     tomorrow = time.time() + 86_400
     monkeypatch.setattr(time, "time", lambda: tomorrow)

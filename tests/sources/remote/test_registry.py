@@ -68,7 +68,8 @@ def test_the_one_spelling_is_its_own_spelling(prefix, rest):
 
 
 def test_importing_a_file_loads_no_network_or_number_library():
-    code = "import sys, echochamber.sources.files.posts, echochamber.sources.remote.registry; print(*sys.modules)"
+    modules = "echochamber.sources.files.posts, echochamber.sources.remote.registry"
+    code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     heavy = {"feedparser", "trafilatura", "requests", "urllib3", "dateutil", "numpy", "lxml"}
     assert heavy.isdisjoint(loaded)
