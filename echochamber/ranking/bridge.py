@@ -1,12 +1,13 @@
 """Same topic, other side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from echochamber.ranking.sides import Basis, Sides
 from echochamber.ranking.subjects import Subjects
-from echochamber.ranking.variety import NO_OUTLET, fill
+from echochamber.ranking.variety import NO_OUTLET, fill, number_outlets
 
 DEFAULT_CHALLENGE = 0.7
 
@@ -29,8 +30,7 @@ _REPRINT = 0.95
 class Posts:
     subjects: Subjects
     sides: Sides
-    outlets: np.ndarray
-    """A number for each outlet, or NO_OUTLET."""
+    outlets: Sequence[str | None]
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class Bridge:
     candidate: int
     score: float
     """From 0 to 1, and falling down the list."""
-    on_topic: bool
+    adds_something: bool
+    """False for a post on another topic, and for a reprint of a read or an earlier pick."""
     read: int
     """The post in the history that it is most like."""
     shared_words: list[int]
@@ -55,7 +56,7 @@ def rank_bridges(
     challenge: float = DEFAULT_CHALLENGE,
     appeal: np.ndarray | float = 1.0,
 ) -> list[Bridge]:
-    """The best `limit` candidates, off-topic ones last.
+    """The best `limit` candidates, with off-topic ones and reprints last.
 
     `challenge` runs from 0 (as familiar as can be) to 1 (as opposed as can be). `appeal`
     multiplies each candidate's merit, for example by its freshness.
@@ -69,30 +70,35 @@ def rank_bridges(
     on_topic &= interest >= _ON_TOPIC_SHARE * _usual_best(interest * on_topic)
 
     heard = _heard(likeness, history.sides) - _drift(history.sides, candidates.sides)
+    read_outlets, outlets = np.split(
+        number_outlets([*history.outlets, *candidates.outlets]), [len(history.outlets)]
+    )
     merit = interest * appeal * _novelty(history, candidates, overlap, heard, challenge)
+    merit *= np.exp(-_KNOWN_OUTLET_COST * (np.isin(outlets, read_outlets) & (outlets != NO_OUTLET)))
     merit /= _usual_best(merit)
 
-    def ranked(rows: np.ndarray, places: int) -> np.ndarray:
+    def ranked(rows: np.ndarray, places: int, duplicate_above: float) -> np.ndarray:
         subjects = candidates.subjects[rows]
         chosen = fill(
             merit[rows],
             subjects.overlap_with,
-            candidates.outlets[rows],
+            outlets[rows],
             places,
             variety=_VARIETY,
-            duplicate_above=_DUPLICATE_OVERLAP,
+            duplicate_above=duplicate_above,
         )
         return rows[chosen]
 
-    order = ranked(np.flatnonzero(on_topic), limit)
-    order = np.append(order, ranked(np.flatnonzero(~on_topic), limit - len(order)))
+    order = ranked(np.flatnonzero(on_topic), limit, _DUPLICATE_OVERLAP)
+    is_offered = np.isin(np.arange(len(merit)), order)
+    order = np.append(order, ranked(np.flatnonzero(~is_offered), limit - len(order), np.inf))
     scores = np.minimum.accumulate(merit[order] / (merit[order[0]] or 1)).clip(max=1)
     nearest = likeness.argmax(axis=1)
     return [
         Bridge(
             int(row),
             float(score),
-            bool(on_topic[row]),
+            bool(is_offered[row]),
             int(nearest[row]),
             candidates.subjects.shared_words(row, history.subjects, nearest[row]),
             float(heard[row]) if history.sides.confidence.any() else None,
@@ -155,7 +161,4 @@ def _novelty(
         sides.values
     )
     other_words = np.where(sides.basis == Basis.UNKNOWN, overlap.max(axis=1), 0)
-    known_outlet = np.isin(candidates.outlets, history.outlets) & (candidates.outlets != NO_OUTLET)
-    return np.exp(
-        challenge * (_SIDE_PULL * opposition - other_words) - _KNOWN_OUTLET_COST * known_outlet
-    )
+    return np.exp(challenge * (_SIDE_PULL * opposition - other_words))

@@ -32,7 +32,7 @@ def bridge_reason(
     outlets: tuple[str | None, str | None],
 ) -> str:
     """`outlets` are those of the post that was read and of the pick."""
-    if not bridge.on_topic:
+    if not bridge.adds_something:
         return "It adds nothing new on the topics that you have read."
     shared = in_a_sentence(name_words(shared_words))
     topic = f"Like “{shorten(read_title, _LONGEST_TITLE)}”, it covers {shared}."

@@ -1,7 +1,7 @@
 """Filling a list so that it is not ten of a kind."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,6 +9,15 @@ from echochamber.text.tfidf import unit_rows
 
 OUTLET_SHARE = 0.4
 NO_OUTLET = -1
+
+
+def number_outlets(outlets: Sequence[str | None]) -> np.ndarray:
+    """A number for each name, whatever its case, or NO_OUTLET."""
+    numbers: dict[str, int] = {}
+    return np.array(
+        [numbers.setdefault(name.lower(), len(numbers)) if name else NO_OUTLET for name in outlets],
+        int,
+    )
 
 
 def fill(
@@ -23,8 +32,8 @@ def fill(
     """The chosen indices, best first.
 
     This is maximal marginal relevance: each pick costs the others `variety` times their
-    likeness to it. Near-duplicates of a pick come last, and before them whatever would give
-    one outlet more than four places in ten.
+    likeness to it. Near-duplicates of a pick are left out, and whatever would give one outlet
+    more than four places in ten comes last.
     """
     closest = np.zeros(len(merit))
     same_outlet = np.zeros(len(merit), int)
@@ -34,7 +43,9 @@ def fill(
         # Counting by tens makes a short list the start of a long one.
         room = same_outlet < OUTLET_SHARE * 10 * (place // 10 + 1)
         distinct = waiting & (closest <= duplicate_above)
-        choice = next(tier for tier in (distinct & room, distinct, waiting) if tier.any())
+        if not distinct.any():
+            break
+        choice = distinct & room if (distinct & room).any() else distinct
         marginal = merit - variety * closest
         best = int(np.where(choice, marginal, -np.inf).argmax())
         chosen.append(best)

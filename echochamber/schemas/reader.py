@@ -56,7 +56,7 @@ class PreferenceChanges(Schema):
     divide = name(shortest=0, **about("Words with weights that take the place of left and right."))
     challenge = share(**about("From 0, familiar, to 1, challenging."))
     show_nsfw = fields.Boolean()
-    languages = many(name(10), 50, **about("Codes such as `en`. Empty means the main language."))
+    languages = many(name(10), 50, **about("Codes such as `en`. Empty means all of them."))
     muted_words = many(name(100), MOST_MUTED)
     muted_outlets = many(name(), MOST_MUTED)
     outlet_sides = fields.Dict(name(), fields.Float(validate=validate.Range(-1, 1)))

@@ -1,6 +1,6 @@
 """Which posts: the ids that pass a filter, in the orders that lists and fits need."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -21,8 +21,6 @@ class Selection:
     languages: Sequence[str] = ()
     """Posts whose language is unknown always pass."""
     hide_nsfw: bool = False
-    hidden_outlets: Sequence[str] = ()
-    unread_by: int | None = None
     external_id: str | None = None
 
     def apply(self, query: sa.Select) -> sa.Select:
@@ -35,20 +33,21 @@ class Selection:
         outlet = sa.func.lower(sa.func.coalesce(posts.c.outlet, ""))
         if self.outlets:
             query = query.where(outlet.in_([*map(sa.func.lower, self.outlets)]))
-        if self.hidden_outlets:
-            query = query.where(outlet.not_in([*map(sa.func.lower, self.hidden_outlets)]))
         if self.since is not None:
             query = query.where(posts.c.published_at >= self.since)
         if self.until is not None:
             query = query.where(posts.c.published_at < self.until)
-        if self.languages:
-            query = query.where(posts.c.language.in_(self.languages) | posts.c.language.is_(None))
-        if self.hide_nsfw:
-            query = query.where(~posts.c.nsfw)
-        if self.unread_by is not None:
-            read = (visits.c.post_id == posts.c.id) & (visits.c.session_id == self.unread_by)
-            query = query.where(~sa.exists().where(read))
+        for fault in self.faults():
+            query = query.where(fault.is_not(sa.true()))
         return query
+
+    def faults(self) -> list[sa.ColumnElement[bool]]:
+        """The ways in which a post can be unsuitable. Each has an index."""
+        languages = [posts.c.language.not_in(self.languages)] if self.languages else []
+        return languages + ([posts.c.nsfw == sa.true()] if self.hide_nsfw else [])
+
+
+ALL_POSTS = Selection()
 
 
 def ids(
@@ -71,16 +70,18 @@ def languages(connection: sa.Connection, selection: Selection) -> dict[str, int]
     return {row[0]: row[1] for row in connection.execute(query)}
 
 
-def newest_in_turn(connection: sa.Connection, selection: Selection, limit: int) -> list[int]:
+def newest_in_turn(
+    connection: sa.Connection, selection: Selection, limit: int, without: Set[int] = frozenset()
+) -> list[int]:
     """Each source's newest post, then each one's second newest, and so on."""
     query = selection.apply(
         sa.select(posts.c.dated_at, posts.c.id).filter_by(source_id=sa.bindparam("source"))
     )
-    query = query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(limit)
-    newest = [
-        connection.execute(query, {"source": key}).all()
-        for key in connection.scalars(sa.select(sources.c.id)).all()
-    ]
+    query = query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(limit + len(without))
+    newest = []
+    for key in connection.scalars(sa.select(sources.c.id)).all():
+        with connection.execute(query, {"source": key}) as rows:
+            newest.append(list(islice((row for row in rows if row.id not in without), limit)))
     turns = (sorted(filter(None, turn), reverse=True) for turn in zip_longest(*newest))
     return [post_id for _, post_id in islice(chain.from_iterable(turns), limit)]
 
@@ -95,8 +96,10 @@ def titled_with(connection: sa.Connection, text: str) -> list[int]:
     return list(connection.scalars(query.order_by(posts.c.id.desc())))
 
 
-def nsfw(connection: sa.Connection) -> list[int]:
-    return list(connection.scalars(sa.select(posts.c.id).where(posts.c.nsfw == sa.true())))
+def unsuitable(connection: sa.Connection, selection: Selection) -> list[int]:
+    """The posts that fail for their language or for being NSFW, some perhaps twice."""
+    queries = (sa.select(posts.c.id).where(fault) for fault in selection.faults())
+    return [post_id for query in queries for post_id in connection.scalars(query)]
 
 
 def from_sources(connection: sa.Connection, source_ids: Sequence[int]) -> list[int]:

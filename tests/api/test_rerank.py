@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from echochamber.services.lenses import fitting
 from echochamber.services.shelves.rerank import Item, rerank
-from tests.helpers import post
+from tests.helpers import add, new_reader, picks, post, posts
 
 HISTORY = [{"text": post("rent", n)["text"], "leaning": "left"} for n in range(3)]
 CANDIDATES = [
@@ -47,3 +48,18 @@ def test_every_candidate_comes_back_once_with_falling_scores(strategy, history, 
     assert sorted(one.index for one in ranked) == list(range(len(candidates)))
     assert scores == sorted(scores, reverse=True)
     assert all(0 <= score <= 1 for score in scores)
+
+
+@pytest.mark.parametrize("strategy", ["distance", "bridge"])
+def test_it_gives_the_shelfs_own_scores_and_reasons(library, strategy):
+    records = [record | {"leaning": (-1) ** n} for n, record in enumerate(posts())]
+    ids = add(library, records)
+    fitting.ensure_a_lens(library)
+    read, *unread = (
+        Item(f"{r['title']}\n{r['text']}", r["id"], None, r["leaning"]) for r in records
+    )
+    shelved = picks(library, new_reader(library, ids[read.id]), strategy, 5, vary=False)
+    ranked = rerank([read], unread, strategy, 5, lens=library.catalogs.get().lens)
+    assert [(one.id, one.reason, pytest.approx(one.score, abs=1e-4)) for one in ranked] == [
+        (pick.post.external_id, pick.reason, pick.score) for pick in shelved
+    ]

@@ -46,7 +46,7 @@ def named_catalog(library: Library, name: str | None) -> Catalog:
 def summarise(library: Library, name: str | None, examples: int = 0) -> LensSummary:
     catalog = named_catalog(library, name)
     lens, stored = catalog.lens, catalog.stored
-    allowed = catalog.visible((), False) & catalog.well_placed
+    allowed = catalog.in_lens_languages & ~catalog.nsfw & catalog.well_placed
     with library.database.read() as connection:
         if examples:
             FitRequest.of(stored).posts.narrow(connection, catalog, allowed)

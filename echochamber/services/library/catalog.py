@@ -131,16 +131,17 @@ class Catalog:
     def topic_vectors(self, rows: np.ndarray) -> np.ndarray:
         return self.lens.topic_vectors(self.positions[rows], self.lengths[rows])
 
-    def visible(self, languages: Sequence[str], show_nsfw: bool) -> np.ndarray:
-        """By default in the languages that the lens was fitted on."""
+    def all_but(self, post_ids: Sequence[int] | np.ndarray) -> np.ndarray:
+        mask = self.live.copy()
+        mask[self.present_rows(post_ids)] = False
+        return mask
 
-        def compute() -> np.ndarray:
-            wanted = languages or self.stored.languages or self.language_names
-            codes = [code for code, name in enumerate(self.language_names) if name in wanted]
-            understood = np.isin(self.languages, [*codes, NO_LANGUAGE])
-            return self.live & understood & (show_nsfw | ~self.nsfw)
-
-        return self.remember(("visible", *languages, show_nsfw), compute)
+    @cached_property
+    def in_lens_languages(self) -> np.ndarray:
+        """Live posts in a language that the lens was fitted on, or in an unknown one."""
+        fitted = self.stored.languages or self.language_names
+        codes = [code for code, name in enumerate(self.language_names) if name in fitted]
+        return self.live & np.isin(self.languages, [*codes, NO_LANGUAGE])
 
     @cached_property
     def points(self) -> Points:
@@ -155,7 +156,7 @@ class Catalog:
         seen = self.known_words > 0
         enough = (self.known_words >= FEWEST_KNOWN_WORDS) | (only_titles[self.sources] & seen)
         # In a library of one-liners, the rule would leave nothing to recommend.
-        native = self.visible((), True)
+        native = self.in_lens_languages
         if 4 * (enough & native).sum() < (seen & native).sum():
             enough = seen
         # The lens sees little of any post in another language, which only those who ask will get.

@@ -74,7 +74,7 @@ def draw_map(
         )
 
     def make_backdrop() -> tuple[_Dots, dict[str, Any]]:
-        sample, total = make_dots(catalog.sample(view.visible, dots)), int(view.visible.sum())
+        sample, total = make_dots(catalog.sample(view.on_the_map, dots)), int(view.on_the_map.sum())
         return sample, {
             "total": total,
             "density": _density(view, locate) if total > dots and not layout else None,
@@ -152,7 +152,9 @@ def _columns(points: np.ndarray) -> dict[str, list[float]]:
 def _density(view: Viewpoint, locate: Locate) -> dict[str, Any]:
     from scipy.ndimage import gaussian_filter
 
-    points = locate(PlacedPosts(view.catalog, view.catalog.sample(view.visible, _DENSITY_SAMPLE)))
+    points = locate(
+        PlacedPosts(view.catalog, view.catalog.sample(view.on_the_map, _DENSITY_SAMPLE))
+    )
     counts, *edges = np.histogram2d(points[:, 0], points[:, 1], _DENSITY_CELLS)
     heights = np.sqrt(gaussian_filter(np.pad(counts, 3), 1.3, mode="constant").T)
     middles = np.arange(-3, _DENSITY_CELLS + 3) + 0.5

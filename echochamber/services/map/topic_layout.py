@@ -63,7 +63,7 @@ def make_layout(library: Library, lens: str) -> None:
 def lay_out(catalog: Catalog) -> Layout:
     from sklearn.manifold import TSNE
 
-    positions = catalog.positions[catalog.sample(catalog.visible((), False), SAMPLE)]
+    positions = catalog.positions[catalog.sample(catalog.in_lens_languages & ~catalog.nsfw, SAMPLE)]
     if len(np.unique(positions, axis=0)) < 5:
         positions = np.vstack([positions, catalog.lens.topic_centres])
         return Layout(positions, positions[:, [0, -1]])

@@ -1,7 +1,7 @@
 """Narrowing the library by source, outlet, date and id."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 
 import numpy as np
@@ -11,7 +11,7 @@ from echochamber.errors import InputError
 from echochamber.services.ingest import subscriptions
 from echochamber.services.library.catalog import Catalog
 from echochamber.store import selections
-from echochamber.store.selections import Selection
+from echochamber.store.selections import ALL_POSTS, Selection
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,9 @@ class PostFilter:
             raise InputError(f"`until` ({self.until}) comes before `since` ({self.since}).")
         return since, until
 
-    def selection(self, connection: sa.Connection) -> Selection:
-        return Selection(self._source_ids(connection), self.outlets, *self.period())
+    def selection(self, connection: sa.Connection, within: Selection = ALL_POSTS) -> Selection:
+        (since, until), sources = self.period(), self._source_ids(connection)
+        return replace(within, source_ids=sources, outlets=self.outlets, since=since, until=until)
 
     def narrow(self, connection: sa.Connection, catalog: Catalog, allowed: np.ndarray) -> None:
         """Clear the rows of `allowed` that do not pass."""

@@ -9,8 +9,8 @@ from echochamber.errors import NotFoundError, NotReadyError
 from echochamber.ranking.sides import Side
 from echochamber.services.library import Library
 from echochamber.services.query.filters import EVERYTHING, PostFilter
-from echochamber.services.query.mutes import posts_with_words
 from echochamber.services.query.search import search
+from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.viewpoint import viewpoint
@@ -45,7 +45,9 @@ def list_posts(
             if selection != Selection():
                 ids = ids[np.isin(ids, selections.ids(connection, selection))]
             if hide_nsfw:
-                ids = ids[~np.isin(ids, selections.nsfw(connection))]
+                ids = ids[
+                    ~np.isin(ids, selections.unsuitable(connection, Selection(hide_nsfw=True)))
+                ]
             shown = posts.in_order(connection, ids[cursor : cursor + limit].tolist())
             return Page(shown, len(ids), cursor + limit if cursor + limit < len(ids) else None)
         selection = replace(selection, hide_nsfw=hide_nsfw)
@@ -62,23 +64,15 @@ def unread(
     library: Library, reader: Reader, wanted: PostFilter, limit: int, cursor: int = 0
 ) -> Page:
     """Newest first, with the sources taking turns, less what is muted or dismissed."""
-    chosen = reader.preferences
     with library.database.read() as connection:
-        selection = replace(
-            wanted.selection(connection),
-            unread_by=reader.id,
-            hide_nsfw=not chosen.show_nsfw,
-            hidden_outlets=chosen.muted_outlets,
-            languages=chosen.languages,
-        )
-        unwanted = posts_with_words(library, connection, chosen.muted_words).tolist()
-        hidden = selections.passing(
-            connection,
-            selection,
-            unwanted + marks.post_ids(connection, reader.id or 0, "dismissed"),
-        )
-        newest = selections.newest_in_turn(connection, selection, cursor + limit + len(hidden))
-        ids = [post_id for post_id in newest if post_id not in hidden][cursor : cursor + limit]
+        selection = wanted.selection(connection, unwanted.visible(reader.preferences))
+        ruled_out = [
+            *unwanted.muted(library, connection, reader.preferences).tolist(),
+            *unwanted.dismissed(connection, reader),
+            *unwanted.visited(connection, reader),
+        ]
+        hidden = selections.passing(connection, selection, ruled_out)
+        ids = selections.newest_in_turn(connection, selection, cursor + limit, hidden)[cursor:]
         total = selections.count(connection, selection) - len(hidden)
         return Page(
             posts.in_order(connection, ids),

@@ -1,6 +1,6 @@
 """Where one reader stands: what they have read, and what may be offered to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,10 +17,10 @@ from echochamber.services.library.catalog import Catalog
 from echochamber.services.library.corpora import load_corpus
 from echochamber.services.query.axes import Axis, find_axis
 from echochamber.services.query.filters import EVERYTHING, PostFilter
-from echochamber.services.query.mutes import posts_with_words
 from echochamber.services.query.placed_posts import PlacedPosts
+from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Preferences, Reader
-from echochamber.store import marks, posts, sources, visits
+from echochamber.store import marks, posts, selections, sources, visits
 from echochamber.store.marks import Kind, Mark
 from echochamber.store.posts import Post
 from echochamber.store.visits import Visit
@@ -98,23 +98,32 @@ class Viewpoint:
 
     @cached_property
     def visited_rows(self) -> np.ndarray:
-        if len(self.visits) < RECENT_VISITS:
-            return self.catalog.present_rows([one.post_id for one in self.visits if one.post_id])
-        return self.catalog.present_rows(
-            visits.visited_posts(self.connection, self.reader.session_id)
-        )
+        return self.catalog.present_rows(unwanted.visited(self.connection, self.reader))
 
     @cached_property
     def visible(self) -> np.ndarray:
-        return self.catalog.visible(self.preferences.languages, self.preferences.show_nsfw)
+        """A mask of the posts in the reader's languages, less NSFW ones unless they asked."""
+        wanted = unwanted.visible(self.preferences)
+        return self.catalog.remember(
+            ("visible", wanted.hide_nsfw, *wanted.languages),
+            lambda: self.catalog.all_but(selections.unsuitable(self.connection, wanted)),
+        )
+
+    @cached_property
+    def on_the_map(self) -> np.ndarray:
+        """The lens places other languages than its own badly, so those have to be asked for."""
+        chosen = self.preferences.languages
+        return self.visible if chosen else self.visible & self.catalog.in_lens_languages
 
     def unmuted(self) -> np.ndarray:
         """A fresh mask of the posts that are visible, and not muted or dismissed."""
-        allowed = self.visible.copy()
-        if self.preferences.muted_words or self.preferences.muted_outlets:
-            key = ("muted", tuple(self.preferences.muted_words), *self.preferences.muted_outlets)
-            allowed &= self.catalog.remember(key, self._free_of_muted)
-        allowed[self.catalog.present_rows(self.marked("dismissed"))] = False
+        allowed, chosen = self.visible.copy(), self.preferences
+        if chosen.muted_words or chosen.muted_outlets:
+            allowed &= self.catalog.remember(
+                ("muted", tuple(chosen.muted_words), *chosen.muted_outlets),
+                lambda: self.catalog.all_but(unwanted.muted(self.library, self.connection, chosen)),
+            )
+        allowed[self.catalog.present_rows(unwanted.dismissed(self.connection, self.reader))] = False
         return allowed
 
     def offerable(self, wanted: PostFilter = EVERYTHING) -> np.ndarray:
@@ -173,18 +182,15 @@ class Viewpoint:
     def history_subjects(self) -> Subjects:
         return self.subjects_of(self.history)
 
-    def words(self, columns: Sequence[int]) -> Iterator[str]:
-        return map(self.catalog.lens.words.__getitem__, columns)
+    @cached_property
+    def history_titles(self) -> list[str]:
+        latest = self.history.visits
+        stored = posts.headings(self.connection, [one.post_id for one in latest if one.post_id])
+        return [stored.get(one.post_id or 0) or one.title or "" for one in latest]
 
     def _corpus_at(self, rows: np.ndarray) -> Corpus:
         ids, outlets = self.catalog.ids[rows].tolist(), self.catalog.outlets_of(rows)
         return load_corpus(self.connection, self.library.vocabulary, ids, outlets)
-
-    def _free_of_muted(self) -> np.ndarray:
-        muted = self.catalog.from_outlets(self.preferences.muted_outlets)
-        ids = posts_with_words(self.library, self.connection, self.preferences.muted_words)
-        muted[self.catalog.present_rows(ids)] = True
-        return ~muted
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def report(view: Viewpoint) -> Report:
     placed = reads.take(np.flatnonzero(reads.have_a_place))
     labels = catalog.lens.topic_labels
     read = np.bincount(placed.topics, minlength=len(labels))
-    available = np.bincount(catalog.topics[view.visible], minlength=len(labels))
+    available = np.bincount(catalog.topics[view.on_the_map], minlength=len(labels))
     topics = [
         TopicShare(label, mine, mine / max(1, len(placed)), offered / max(1, int(available.sum())))
         for label, mine, offered in zip(labels, read.tolist(), available.tolist(), strict=True)

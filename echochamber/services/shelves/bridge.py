@@ -1,10 +1,11 @@
 """Same topic, other side."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from echochamber.ranking.bridge import Posts, rank_bridges
+from echochamber.ranking.bridge import Posts
 from echochamber.ranking.interests import find_interests
-from echochamber.ranking.reasons import bridge_reason
 from echochamber.ranking.sides import Basis, Sides
 from echochamber.ranking.variety import top
 from echochamber.services.query.filters import EVERYTHING, PostFilter
@@ -12,8 +13,8 @@ from echochamber.services.query.neighbours import nearest
 from echochamber.services.reader.sides import sides_at, sides_of, wing_names
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.freshness import appeal
+from echochamber.services.shelves.offers import bridge_offers
 from echochamber.services.shelves.picks import Pick, make_picks, percentiles_by_rank
-from echochamber.store import posts
 from echochamber.text.tfidf import unit_rows
 
 _SHORTLIST = 200
@@ -28,36 +29,18 @@ def bridge_shelf(view: Viewpoint, limit: int, wanted: PostFilter = EVERYTHING) -
         return []
     heard = sides_of(view, history)
     rows = _shortlist(view, heard, allowed, max(_SHORTLIST, 3 * limit))
-    read = Posts(view.history_subjects, heard, catalog.codes_of(history.outlets))
-    unread = Posts(view.subjects_at(rows), sides_at(view, rows), catalog.outlets[rows])
-    ranked = rank_bridges(read, unread, limit, view.preferences.challenge, appeal(view, rows))
-    bridges = [bridge for bridge in ranked if bridge.on_topic]
-
-    chosen = np.array([bridge.candidate for bridge in bridges], int)
-    names = wing_names(view)
-    titles = posts.headings(view.connection, [history.visits[b.read].post_id or 0 for b in bridges])
-    reasons = [
-        bridge_reason(
-            bridge,
-            titles.get(history.visits[bridge.read].post_id or 0)
-            or history.visits[bridge.read].title
-            or "",
-            view.words(bridge.shared_words),
-            side,
-            names,
-            outlets=(history.outlets[bridge.read], outlet),
-        )
-        for bridge, side, outlet in zip(
-            bridges,
-            unread.sides[chosen].describe(names),
-            catalog.outlets_of(rows[chosen]),
-            strict=True,
-        )
-    ]
-    scores = [bridge.score for bridge in bridges]
-    return make_picks(
-        view, rows[chosen], scores, percentiles_by_rank(len(chosen), allowed), reasons
+    offers = bridge_offers(
+        catalog.lens,
+        Posts(view.history_subjects, heard, history.outlets),
+        view.history_titles,
+        Posts(view.subjects_at(rows), sides_at(view, rows), catalog.outlets_of(rows)),
+        limit,
+        view.preferences.challenge,
+        appeal=appeal(view, rows),
+        wing_names=wing_names(view),
     )
+    offers = [replace(offer, index=int(rows[offer.index])) for offer in offers]
+    return make_picks(view, offers, percentiles_by_rank(len(offers), allowed))
 
 
 def _shortlist(view: Viewpoint, heard: Sides, allowed: np.ndarray, size: int) -> np.ndarray:

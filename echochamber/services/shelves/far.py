@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from echochamber.ranking.distance import centroid, distances, recency_weights
+from echochamber.ranking.distance import centroid, distances
 from echochamber.ranking.farthest import Points, farthest
-from echochamber.ranking.reasons import far_reason, start_reason
 from echochamber.ranking.variety import in_turn, top, varied
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.freshness import appeal, new_since
+from echochamber.services.shelves.offers import far_offers, far_reasons, start_offers
 from echochamber.services.shelves.picks import Pick, make_picks, percentiles_by_rank
 from echochamber.text.phrasing import name_words
 
@@ -55,7 +55,7 @@ class DistanceFromReader:
 
 def eligible(view: Viewpoint, wanted: PostFilter = EVERYTHING) -> np.ndarray:
     allowed = view.offerable(wanted)
-    allowed &= view.catalog.well_placed
+    allowed &= view.on_the_map & view.catalog.well_placed
     return allowed
 
 
@@ -79,10 +79,8 @@ def far_shelf(
         percentiles = 100 * np.searchsorted(everyone, measured, "right") / len(everyone)
     else:
         percentiles = percentiles_by_rank(len(rows), allowed)
-    scores = measured / largest if largest else np.ones(len(rows))
-    return make_picks(
-        view, rows, scores.tolist(), percentiles, _reasons(from_reader, rows), measured.tolist()
-    )
+    offers = far_offers(rows, measured, largest, _reasons(from_reader, rows))
+    return make_picks(view, offers, percentiles)
 
 
 def _with_new_arrivals(
@@ -108,18 +106,14 @@ def _first_shelf(view: Viewpoint, limit: int, allowed: np.ndarray) -> list[Pick]
     catalog = view.catalog
     newest = top(catalog.dates, _CONSIDERED, allowed)
     rows = _vary(view, newest[in_turn(catalog.sources[newest])][: max(limit, POOL)], limit)
-    reasons = list(map(start_reason, view.keywords_at(rows)))
-    return make_picks(view, rows, [1.0] * len(rows), np.full(len(rows), 100.0), reasons)
+    return make_picks(view, start_offers(rows, view.keywords_at(rows)), np.full(len(rows), 100.0))
 
 
 def _reasons(from_reader: DistanceFromReader, rows: np.ndarray) -> list[str]:
     view = from_reader.view
     if view.has_custom_axis:
         return [_axis_reason(from_reader, row) for row in rows]
-    usual = int(np.bincount(view.history.topics, recency_weights(len(view.history))).argmax())
-    return [
-        far_reason(words, view.catalog.lens.topic_labels[usual]) for words in view.keywords_at(rows)
-    ]
+    return far_reasons(view.catalog.lens, view.history_subjects, view.keywords_at(rows))
 
 
 def _axis_reason(from_reader: DistanceFromReader, row: int) -> str:

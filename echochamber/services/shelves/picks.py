@@ -9,6 +9,7 @@ from echochamber.ranking.sides import Side
 from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.freshness import are_new
+from echochamber.services.shelves.offers import Offer
 from echochamber.store.posts import Post
 
 
@@ -24,28 +25,18 @@ class Pick:
     distance: float | None = None
 
 
-def make_picks(
-    view: Viewpoint,
-    rows: np.ndarray,
-    scores: Sequence[float],
-    percentiles: np.ndarray,
-    reasons: Sequence[str],
-    distances: Sequence[float | None] | None = None,
-) -> list[Pick]:
-    found = view.posts_at(rows)
-    details = zip(
-        scores,
-        percentiles.tolist(),
-        reasons,
-        described_at(view, rows),
-        are_new(view, rows).tolist(),
-        distances or [None] * len(rows),
-        strict=True,
-    )
+def make_picks(view: Viewpoint, offers: Sequence[Offer], percentiles: np.ndarray) -> list[Pick]:
+    """Each offer's index is a row of the catalog."""
+    rows = np.array([offer.index for offer in offers], int)
+    found, sides, new = view.posts_at(rows), described_at(view, rows), are_new(view, rows).tolist()
     return [
-        Pick(found[row], *rest)
-        for row, rest in zip(rows.tolist(), details, strict=True)
-        if row in found
+        Pick(
+            found[offer.index], offer.score, percentile, offer.reason, side, is_new, offer.distance
+        )
+        for offer, percentile, side, is_new in zip(
+            offers, percentiles.tolist(), sides, new, strict=True
+        )
+        if offer.index in found
     ]
 
 

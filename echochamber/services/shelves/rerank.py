@@ -11,13 +11,18 @@ from echochamber.lens.fit import MOST_DEFAULT_AXES, FitOptions, fit_lens
 from echochamber.lens.model import Lens
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.leaning import score_leaning
-from echochamber.ranking.bridge import DEFAULT_CHALLENGE, Posts, rank_bridges
+from echochamber.ranking.bridge import DEFAULT_CHALLENGE, Posts
 from echochamber.ranking.distance import HISTORY_LENGTH, centroid, distances
-from echochamber.ranking.reasons import bridge_reason, far_reason, start_reason
 from echochamber.ranking.sides import POLITICAL_WINGS, Basis, OutletPool, Side, Sides
-from echochamber.ranking.variety import NO_OUTLET, varied
+from echochamber.ranking.variety import NO_OUTLET, number_outlets, top, varied
+from echochamber.services.shelves.offers import (
+    Offer,
+    bridge_offers,
+    far_offers,
+    far_reasons,
+    start_offers,
+)
 from echochamber.sources.addresses import is_forum
-from echochamber.text.phrasing import name_words
 
 _SMALL_CORPUS = 200
 
@@ -60,56 +65,40 @@ def rerank(
     items = [*history[-HISTORY_LENGTH:], *candidates]
     corpus = Corpus.from_texts([item.text for item in items], [item.outlet for item in items])
     lens = lens or _own_lens(items, corpus)
-    reads = len(items) - len(candidates)
-    codes = {
-        outlet: code for code, outlet in enumerate(dict.fromkeys(filter(None, corpus.outlets)))
-    }
-    outlets = np.array([codes.get(outlet or "", NO_OUTLET) for outlet in corpus.outlets])
-    subjects, sides = lens.subjects(corpus), _sides(items, corpus, outlets, leaning_weights)
-    read = Posts(subjects[:reads], sides[:reads], outlets[:reads])
-    unread = Posts(subjects[reads:], sides[reads:], outlets[reads:])
-    described = unread.sides.describe(POLITICAL_WINGS)
-    limit = limit or len(candidates)
-
-    def ranked(index: int, score: float, reason: str, distance: float | None = None) -> Ranked:
-        item = candidates[index]
-        return Ranked(item.id, index, item.outlet, score, reason, described[index], distance)
-
+    reads, limit = len(items) - len(candidates), limit or len(candidates)
+    subjects, sides = lens.subjects(corpus), _sides(items, corpus, leaning_weights)
+    read = Posts(subjects[:reads], sides[:reads], corpus.outlets[:reads])
+    unread = Posts(subjects[reads:], sides[reads:], corpus.outlets[reads:])
     if reads and strategy == "bridge":
-        return [
-            ranked(
-                bridge.candidate,
-                bridge.score,
-                bridge_reason(
-                    bridge,
-                    items[bridge.read].text.strip().partition("\n")[0],
-                    map(lens.words.__getitem__, bridge.shared_words),
-                    described[bridge.candidate],
-                    POLITICAL_WINGS,
-                    outlets=(items[bridge.read].outlet, candidates[bridge.candidate].outlet),
-                ),
-            )
-            for bridge in rank_bridges(read, unread, limit, challenge)
-        ]
-    placement = lens.place(corpus)
+        titles = [item.text.strip().partition("\n")[0] for item in items[:reads]]
+        offers = bridge_offers(lens, read, titles, unread, limit, challenge, off_topic_too=True)
+    else:
+        offers = _by_distance(lens, corpus, read, unread, limit)
+    described = unread.sides.describe(POLITICAL_WINGS)
+    return [
+        Ranked(
+            id=candidates[offer.index].id,
+            outlet=candidates[offer.index].outlet,
+            side=described[offer.index],
+            **vars(offer),
+        )
+        for offer in offers
+    ]
+
+
+def _by_distance(lens: Lens, corpus: Corpus, read: Posts, unread: Posts, limit: int) -> list[Offer]:
+    reads, placement = len(read.outlets), lens.place(corpus)
     positions = placement.positions[reads:]
     keywords = lens.keywords(corpus.counts, placement.positions)[reads:]
     if not reads:
-        order = varied(positions, np.ones(len(positions)), unread.outlets, limit).tolist()
-        return [ranked(index, 1.0, start_reason(keywords[index])) for index in order]
-    measured = distances(positions, centroid(placement.positions[:reads]))
-    scores = measured * (placement.known_words[reads:] > 0)
-    scores /= scores.max() or 1
-    usual = name_words(lens.strongest_words(read.subjects.words.sum(axis=0), 12))
-    return [
-        ranked(
-            index,
-            float(scores[index]),
-            far_reason(keywords[index], usual),
-            float(measured[index]),
-        )
-        for index in np.argsort(-scores, kind="stable")[:limit].tolist()
-    ]
+        chosen = varied(positions, np.ones(len(positions)), number_outlets(unread.outlets), limit)
+        return start_offers(chosen, [keywords[index] for index in chosen])
+    # A text of which the lens knows no word is not far away: it has no place at all.
+    has_a_place = placement.known_words[reads:] > 0
+    measured = distances(positions, centroid(placement.positions[:reads])) * has_a_place
+    chosen = top(measured, limit)
+    reasons = far_reasons(lens, read.subjects, [keywords[index] for index in chosen])
+    return far_offers(chosen, measured[chosen], measured.max(), reasons)
 
 
 def _own_lens(items: Sequence[Item], corpus: Corpus) -> Lens:
@@ -123,12 +112,10 @@ def _own_lens(items: Sequence[Item], corpus: Corpus) -> Lens:
     return fit_lens(corpus, options)
 
 
-def _sides(
-    items: Sequence[Item], corpus: Corpus, outlets: np.ndarray, weights: Bundle | None
-) -> Sides:
+def _sides(items: Sequence[Item], corpus: Corpus, weights: Bundle | None) -> Sides:
     forums = [is_forum((item.outlet or "").partition("/")[0]) for item in items]
     pooled, leaning_scores = (
-        np.where(forums, NO_OUTLET, outlets),
+        np.where(forums, NO_OUTLET, number_outlets(corpus.outlets)),
         score_leaning(corpus.counts, weights),
     )
     given = np.array([item.leaning for item in items], float)

@@ -66,11 +66,11 @@ def test_no_outlet_has_more_than_four_of_ten(library, sided):
 
 
 def test_a_reprint_is_offered_once(library, sided):
-    add(
-        library,
-        [post("rent", "twin", id=f"twin{n}", leaning="right", outlet=f"o{n}") for n in range(5)],
-    )
-    assert kinds(bridges(library, reads(sided, "rent-left"), 15))["twin"] <= 1
+    # Close to what was read and from new outlets, so that each copy alone would lead the shelf.
+    text = " ".join(post("rent", f"left{n}")["text"] for n in range(3))
+    copies = [{"id": f"twin{n}", "text": text, "leaning": 1, "outlet": f"o{n}"} for n in range(5)]
+    add(library, copies)
+    assert kinds(bridges(library, reads(sided, "rent-left"), 15))["twin"] == 1
 
 
 def test_of_two_equal_posts_the_recent_one_comes_first(library, sided):

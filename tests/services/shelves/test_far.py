@@ -195,3 +195,17 @@ def test_a_backdated_visit_takes_its_place_in_time(library, ids):
     reader = new_reader(library, b)
     visiting.visit(library, reader, a, datetime.now(UTC) - timedelta(days=1))
     assert centroid(library, reader) == pytest.approx(centroid(library, new_reader(library, a, b)))
+
+
+@pytest.mark.parametrize(
+    "chosen", [{}, {"languages": ["de"]}, {"muted_words": ["rocket"], "muted_outlets": ["LOUD"]}]
+)
+def test_unread_lists_exactly_what_may_be_offered(library, ids, chosen):
+    add(library, [{"text": GERMAN}, post("rent", 30, outlet="Loud"), post("rent", 31, nsfw=True)])
+    reader = new_reader(library, ids["rent-0"], **chosen)
+    visiting.mark(library, reader, ids["rent-1"], "dismissed", on=True)
+    unread = browsing.unread(library, reader, PostFilter(), 100)
+    with viewpoint(library, reader) as view:
+        assert sorted(one.id for one in unread.items) == view.catalog.ids[view.offerable()].tolist()
+    assert unread.total == len(unread.items)
+    assert "de" in {one.language for one in unread.items}

@@ -1,0 +1,31 @@
+"""What a reader's choices keep out of sight. Unread and the shelves both go by this."""
+
+import numpy as np
+import sqlalchemy as sa
+
+from echochamber.services.library import Library
+from echochamber.services.query.mutes import posts_with_words
+from echochamber.services.reader.model import Preferences, Reader
+from echochamber.store import marks, selections, visits
+from echochamber.store.selections import Selection
+
+
+def visible(preferences: Preferences) -> Selection:
+    """With no language chosen, every language is."""
+    return Selection(languages=preferences.languages, hide_nsfw=not preferences.show_nsfw)
+
+
+def muted(library: Library, connection: sa.Connection, preferences: Preferences) -> np.ndarray:
+    """The ids of the posts with a muted word, or from a muted outlet."""
+    ids = posts_with_words(library, connection, preferences.muted_words)
+    if not preferences.muted_outlets:
+        return ids
+    return np.union1d(ids, selections.ids(connection, Selection(outlets=preferences.muted_outlets)))
+
+
+def dismissed(connection: sa.Connection, reader: Reader) -> list[int]:
+    return marks.post_ids(connection, reader.id or 0, "dismissed")
+
+
+def visited(connection: sa.Connection, reader: Reader) -> list[int]:
+    return list(visits.visited_posts(connection, reader.id or 0))
