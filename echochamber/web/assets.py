@@ -1,6 +1,7 @@
-"""Compression, and Plotly's script from the installed package."""
+"""Compression, file types, and Plotly's script from the installed package."""
 
 import gzip
+import mimetypes
 from functools import cache
 from importlib.metadata import version
 
@@ -10,9 +11,14 @@ from flask_compress import Compress
 from echochamber.paths import plotly_script
 
 _YEAR = 365 * 86_400
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def set_up(app: Flask) -> None:
+    # Python takes types from the Windows registry, where other programs leave wrong ones, and
+    # browsers refuse a script that is served as text/plain.
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=1, COMPRESS_STREAMS=False)
     Compress(app)
     app.add_url_rule(f"/static/plotly-{version('plotly')}.js", "plotly", _serve_plotly)
