@@ -16,6 +16,8 @@ from echochamber.errors import InputError, StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
 
 
 class Database:
@@ -132,9 +134,19 @@ def _create_engine(url: str | sa.URL) -> sa.Engine:
     except ImportError as error:
         raise StorageError("PostgreSQL needs the `postgres` extra installed.") from error
     if backend == "sqlite":
+        _require_recent_sqlite()
         _create_sqlite_file(Path(str(address.database)))
         sa.event.listen(engine, "connect", _configure_sqlite)
     return engine
+
+
+def _require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise StorageError(
+            f"Echochamber needs SQLite {needed} or newer, and this Python has "
+            f"{sqlite3.sqlite_version}. Use a Python with a newer SQLite."
+        )
 
 
 def _create_sqlite_file(path: Path) -> None:
