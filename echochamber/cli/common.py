@@ -1,6 +1,7 @@
 """What all commands share: the library, one-line errors, progress and output."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -39,6 +40,9 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(0.001)
     # Our matrices are narrow, and BLAS threads that spin for work slow every other request.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Windows encodes redirected output in a code page that lacks most of the world's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 def with_library(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import logging
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
+from echochamber.cli import ports
 from echochamber.cli.common import (
     EXISTING_FILE,
     NEW_FILE,
@@ -25,15 +28,18 @@ if TYPE_CHECKING:
     from echochamber.services.library import Library
 
 _THREADS = 12
-_EVERY_INTERFACE = ("0.0.0.0", "::", "*")
 
 
 @click.command()
 @click.option(
     "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other devices in."
 )
-@click.option("--port", default=5000, show_default=True, type=click.IntRange(1, 65535))
-def serve(host: str, port: int) -> None:
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    help=f"By default {ports.USUAL_PORT}, or the next one that is free.",
+)
+def serve(host: str, port: int | None) -> None:
     """Run the production server."""
     tune_interpreter()
     import waitress
@@ -43,6 +49,8 @@ def serve(host: str, port: int) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     app = _build_app()
+    port = port or ports.first_free(host)
+    ports.require_free(host, port)
     try:
         server = waitress.create_server(
             app,
@@ -54,9 +62,7 @@ def serve(host: str, port: int) -> None:
             clear_untrusted_proxy_headers=not app.extensions["library"].settings.proxies,
         )
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        message = f"Cannot listen on {host} port {port}: {cause}. Choose another with --port."
-        raise click.ClickException(message) from error
+        raise ports.CannotListenError(host, port, error) from error
     _announce(app, host, port)
     server.run()
 
@@ -69,15 +75,26 @@ def run(context: click.Context, arguments: tuple[str, ...]) -> None:
     from flask.cli import ScriptInfo, run_command
 
     info = ScriptInfo(create_app=app_for_flask_command)
-    with run_command.make_context("run", list(arguments), context.parent, obj=info) as inner:
+    with run_command.make_context(
+        "run", list(arguments), context.parent, obj=info, auto_envvar_prefix="FLASK_RUN"
+    ) as inner:
+        if inner.get_parameter_source("port") is ParameterSource.DEFAULT:
+            inner.params["port"] = ports.first_free(inner.params["host"])
+            # The reloader runs this command again, and must not move on to yet another port.
+            os.environ["FLASK_RUN_PORT"] = str(inner.params["port"])
         run_command.invoke(inner)
 
 
 def app_for_flask_command() -> Flask:
     """For Flask's own commands, such as `run` and `routes`."""
+    from werkzeug.serving import is_running_from_reloader
+
     app, context = _build_app(), click.get_current_context()
     if context.info_name == "run":
-        _announce(app, context.params["host"], context.params["port"])
+        host, port = context.params["host"], context.params["port"]
+        if not is_running_from_reloader():
+            ports.require_free(host, port)
+        _announce(app, host, port)
     return app
 
 
@@ -92,8 +109,7 @@ def _build_app() -> Flask:
 def _announce(app: Flask, host: str, port: int) -> None:
     """Print where the server is, and start its jobs without waiting for a first request."""
     library: Library = app.extensions["library"]
-    name = "localhost" if host in ("127.0.0.1", *_EVERY_INTERFACE) else host
-    address = f"http://{f'[{name}]' if ':' in name else name}:{port}"
+    address = ports.web_address(host, port)
     say(f"Echochamber is at {address}")
     say(f"To add sources, sign in once as the admin: {address}{_sign_in_path(library)}")
     library.note_in_use()
@@ -125,10 +141,8 @@ def token(library: Library) -> None:
 
     say(admin_token(library))
     if sys.stdout.isatty():
-        say(
-            f"Or sign a browser in once at http://localhost:5000{_sign_in_path(library)}",
-            aside=True,
-        )
+        path = _sign_in_path(library)
+        say(f"Or sign a browser in once: open the server's address followed by {path}", aside=True)
 
 
 @click.command()
