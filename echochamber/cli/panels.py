@@ -108,7 +108,7 @@ def train(
 ) -> None:
     """Train a model, and use it in place of the shipped one."""
     from echochamber.atomic_writes import write_whole
-    from echochamber.panels.measures import stored_evaluation
+    from echochamber.panels.evaluation import stored_evaluation
     from echochamber.training import trainers
 
     name = trainers.weights_name(panel, neural=neural)

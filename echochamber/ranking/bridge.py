@@ -77,7 +77,7 @@ def rank_bridges(
     merit *= np.exp(-_KNOWN_OUTLET_COST * (np.isin(outlets, read_outlets) & (outlets != NO_OUTLET)))
     merit /= _usual_best(merit)
 
-    def ranked(rows: np.ndarray, places: int, duplicate_above: float) -> np.ndarray:
+    def ranked(rows: np.ndarray, places: int, reprint_above: float) -> np.ndarray:
         subjects = candidates.subjects[rows]
         chosen = fill(
             merit[rows],
@@ -85,11 +85,12 @@ def rank_bridges(
             outlets[rows],
             places,
             variety=_VARIETY,
-            duplicate_above=duplicate_above,
+            duplicate_above=_DUPLICATE_OVERLAP,
+            reprint_above=reprint_above,
         )
         return rows[chosen]
 
-    order = ranked(np.flatnonzero(on_topic), limit, _DUPLICATE_OVERLAP)
+    order = ranked(np.flatnonzero(on_topic), limit, _REPRINT)
     is_offered = np.isin(np.arange(len(merit)), order)
     order = np.append(order, ranked(np.flatnonzero(~is_offered), limit - len(order), np.inf))
     scores = np.minimum.accumulate(merit[order] / (merit[order[0]] or 1)).clip(max=1)

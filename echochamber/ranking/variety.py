@@ -28,24 +28,26 @@ def fill(
     *,
     variety: float,
     duplicate_above: float = math.inf,
+    reprint_above: float = math.inf,
 ) -> np.ndarray:
     """The chosen indices, best first.
 
     This is maximal marginal relevance: each pick costs the others `variety` times their
-    likeness to it. Near-duplicates of a pick are left out, and whatever would give one outlet
-    more than four places in ten comes last.
+    likeness to it. Near-duplicates of a pick come last, and before them whatever would give
+    one outlet more than four places in ten. Reprints of a pick are left out.
     """
     closest = np.zeros(len(merit))
     same_outlet = np.zeros(len(merit), int)
     waiting = np.ones(len(merit), bool)
     chosen = []
-    for place in range(min(limit, len(merit))):
+    for place in range(limit):
+        waiting &= closest <= reprint_above
+        if not waiting.any():
+            break
         # Counting by tens makes a short list the start of a long one.
         room = same_outlet < OUTLET_SHARE * 10 * (place // 10 + 1)
         distinct = waiting & (closest <= duplicate_above)
-        if not distinct.any():
-            break
-        choice = distinct & room if (distinct & room).any() else distinct
+        choice = next(tier for tier in (distinct & room, distinct, waiting) if tier.any())
         marginal = merit - variety * closest
         best = int(np.where(choice, marginal, -np.inf).argmax())
         chosen.append(best)

@@ -56,7 +56,7 @@ def test_saving_and_dismissing(sample, browser):
 def test_a_side_is_corrected_in_one_click(sample, browser):
     [button] = browser.open("/posts/1").xpath("//button[@value='right']")
     page = browser.submit(button.get("formaction"), choice="right", next="/posts/1")
-    assert "right (your call)" in text_of(page, "//article")
+    assert "right (your correction)" in text_of(page, "//article")
 
 
 def test_a_custom_axis_is_set_refused_and_reset(sample, browser):

@@ -1,7 +1,7 @@
 """The names of the thread model's stored figures, and the note that quotes them."""
 
 from echochamber.panels.bundle import Bundle
-from echochamber.panels.measures import (
+from echochamber.panels.evaluation import (
     as_percentage,
     stored_evaluation,
 )

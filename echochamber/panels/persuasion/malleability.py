@@ -6,9 +6,9 @@ import numpy as np
 
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.cues import Cue, effect_of
+from echochamber.panels.evaluation import as_percentage, stored_figure
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import Scale, sigmoid
-from echochamber.panels.measures import as_percentage, stored_figure
 from echochamber.panels.persuasion.cleaning import as_first_written
 from echochamber.panels.persuasion.wording import WORDING, rates
 from echochamber.text.lexicon import english_words

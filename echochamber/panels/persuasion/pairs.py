@@ -13,9 +13,9 @@ import numpy as np
 
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.cues import Cue, effect_of
+from echochamber.panels.evaluation import as_percentage, stored_figure
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import Scale, Terms, sigmoid
-from echochamber.panels.measures import as_percentage, stored_figure
 from echochamber.panels.persuasion.replies import MEASUREMENTS, Post, Reply
 
 ACCURACY = "Accuracy"

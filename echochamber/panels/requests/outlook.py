@@ -10,8 +10,8 @@ import numpy as np
 
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.cues import Cue
+from echochamber.panels.evaluation import as_percentage, stored_figure
 from echochamber.panels.legibility import why_cant_tell
-from echochamber.panels.measures import as_percentage, stored_figure
 from echochamber.panels.requests.advice import explain
 from echochamber.panels.requests.features import RequestText, View, all_columns
 from echochamber.panels.requests.model import RECEPTIONS, RequestModel

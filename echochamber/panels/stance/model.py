@@ -10,7 +10,7 @@ from scipy import sparse
 
 from echochamber.errors import ModelError
 from echochamber.panels.bundle import Bundle, shipped
-from echochamber.panels.measures import as_percentage, stored_figure
+from echochamber.panels.evaluation import as_percentage, stored_figure
 from echochamber.panels.stance.passages import Case, is_asked, relevant_sentences
 from echochamber.panels.stance.word_features import PASSAGE_WORDS, word_features
 

@@ -15,9 +15,8 @@ from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.camps.figures import SEEN_TOPIC, UNSEEN_TOPIC
 from echochamber.panels.camps.model import KIND
-from echochamber.panels.evaluation import Evaluation, Figure
+from echochamber.panels.evaluation import Evaluation, Figure, stored_evaluation
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.stance import BundledStance, NeuralStance, StanceModel
 from echochamber.training.camps.cross_fitting import (
     DisagreementFits,

@@ -15,19 +15,23 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation
 from echochamber.panels.leaning.model import score_leaning
 from echochamber.panels.leaning.scope import about_american_politics
+from echochamber.ranking.sides import CENTRE_WIDTH
+from echochamber.sources.sides import parse_side
+from echochamber.sources.values import is_blank
 from echochamber.text.counts import WordCounts, count_words, stack_rows
 from echochamber.text.stopwords import ENGLISH_STOP_WORDS
 from echochamber.text.tfidf import inverse_frequencies, tfidf
 from echochamber.training.leaning.vocabulary import FRAMING, PAGE_FURNITURE
 from echochamber.training.metrics import auc_figure, mean_figure
 from echochamber.training.records import (
+    Record,
     read_records,
 )
 
 FOLDS = 3
 TEASER_WORDS = 60
 
-_SIDES = {"left": -1, "center": 0, "right": 1}
+_WINGS = 3
 _FEWEST_ARTICLES_WITH_WORD = 25
 _FULL_VOICE = 50
 """An outlet weighs no more than this many articles, or the model would learn the big ones."""
@@ -64,12 +68,21 @@ def read_articles(paths: Sequence[Path]) -> list[Article]:
     articles = []
     for path in paths:
         for record in read_records(path):
-            label = record.get("leaning", str, "") or record.get("gold_leaning", str, "")
-            if label not in _SIDES:
-                raise record.fault("`leaning` must be left, center or right")
             title, text = record.get("title", str, ""), record.get("text", str)
-            articles.append(Article(title, text, record.get("outlet", str), _SIDES[label]))
+            articles.append(Article(title, text, record.get("outlet", str), _wing(record)))
     return articles
+
+
+def _wing(record: Record) -> int:
+    """-1, 0 or 1."""
+    labels = (record.fields.get(name) for name in ("leaning", "gold_leaning"))
+    try:
+        side = parse_side(next((label for label in labels if not is_blank(label)), None))
+    except InputError as error:
+        raise record.fault(f"`leaning`: {error}") from error
+    if side is None:
+        raise record.fault("`leaning` is missing")
+    return 0 if abs(side) < CENTRE_WIDTH else int(np.sign(side))
 
 
 def outlet_folds(articles: Sequence[Article]) -> np.ndarray:
@@ -77,7 +90,7 @@ def outlet_folds(articles: Sequence[Article]) -> np.ndarray:
     sides: dict[str, list[int]] = {}
     for article in articles:
         sides.setdefault(article.outlet, []).append(article.side)
-    loads = np.zeros((len(_SIDES), FOLDS), int)
+    loads = np.zeros((_WINGS, FOLDS), int)
     folds = {}
     for outlet in sorted(sides, key=lambda outlet: (-len(sides[outlet]), outlet)):
         load = loads[round(np.median(sides[outlet]))]

@@ -13,9 +13,8 @@ from sklearn.model_selection import GridSearchCV
 
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
-from echochamber.panels.evaluation import Evaluation, Figure
+from echochamber.panels.evaluation import Evaluation, Figure, stored_evaluation
 from echochamber.panels.linear import Scale
-from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.persuasion.cleaning import as_first_written
 from echochamber.panels.persuasion.malleability import AUC, MEASUREMENTS, measure_post
 from echochamber.panels.persuasion.wording import WORDING, rates

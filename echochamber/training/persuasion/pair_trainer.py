@@ -10,9 +10,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from echochamber.panels.bundle import Bundle
-from echochamber.panels.evaluation import Evaluation, Figure
+from echochamber.panels.evaluation import Evaluation, Figure, stored_evaluation
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.persuasion.pairs import ACCURACY, ReplyModel
 from echochamber.panels.persuasion.replies import MEASUREMENTS, Post, Reply
 from echochamber.training.features import fit_scale, fit_terms, term_matrix

@@ -8,8 +8,7 @@ import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
-from echochamber.panels.evaluation import Evaluation, Figure
-from echochamber.panels.measures import stored_evaluation
+from echochamber.panels.evaluation import Evaluation, Figure, stored_evaluation
 from echochamber.panels.requests.features import COLUMNS, View
 from echochamber.panels.requests.model import RECEPTIONS, Forecast, RequestModel
 from echochamber.panels.requests.outlook import reception_figure_name, success_figure_name

@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from echochamber.panels.bundle import Bundle
-from echochamber.panels.evaluation import Evaluation, Figure
+from echochamber.panels.evaluation import Evaluation, Figure, stored_evaluation
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.measures import stored_evaluation
 from echochamber.panels.stance.judge import FEWEST_WORDS, chance
 from echochamber.panels.stance.model import (
     ACCURACY,

@@ -114,7 +114,7 @@ def test_reddit_comments_join_their_posts_in_either_order(library, load, order):
     assert browsing.list_posts(library, Reader(), query="zebras").total == 1
 
 
-def test_the_sample_steps_aside_with_its_lens(sample):
+def test_the_sample_is_deleted_with_its_lens(sample):
     add(sample, [post("rent", 1)])
     assert (len(stored(sample)), fitting.every_lens(sample)) == (1, {})
     assert importing.load_sample(sample) is None
@@ -172,7 +172,7 @@ def test_a_site_has_the_last_word_on_its_articles_and_ids(library, load):
         library,
         [
             {"id": "a", "text": "Withdrawn", "url": URL},
-            {"id": "b", "text": "PreparedPost"},
+            {"id": "b", "text": "Draft"},
             {"id": "b", "text": "Final"},
         ],
     )

@@ -73,7 +73,7 @@ def test_a_reprint_is_offered_once(library, sided):
     assert kinds(bridges(library, reads(sided, "rent-left"), 15))["twin"] == 1
 
 
-def test_of_two_equal_posts_the_recent_one_comes_first(library, sided):
+def test_of_two_equal_posts_the_recent_one_is_offered(library, sided):
     add(
         library,
         [
@@ -82,7 +82,7 @@ def test_of_two_equal_posts_the_recent_one_comes_first(library, sided):
         ],
     )
     order = names(bridges(library, reads(sided, "rent-left"), 100))
-    assert order.index("new") < order.index("old")
+    assert ("new" in order, "old" in order) == (True, False)
 
 
 def test_the_reason_names_the_read_post_the_words_and_the_side(library, sided):
