@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from echochamber.errors import InputError
@@ -47,7 +48,17 @@ class FitOptions:
 
 def fit_lens(corpus: Corpus, options: FitOptions | None = None) -> Lens:
     """The same corpus and options always give the same lens."""
-    options = options or FitOptions()
+    lens, weighted = _fit_axes(corpus, options or FitOptions())
+    return with_topics(lens, lens.locate(weighted)[0])
+
+
+def fit_lens_without_topics(corpus: Corpus, options: FitOptions) -> Lens:
+    """For a lens that lasts one request, which should not wait for scikit-learn to load."""
+    return _fit_axes(corpus, options)[0]
+
+
+def _fit_axes(corpus: Corpus, options: FitOptions) -> tuple[Lens, sparse.csr_array]:
+    """A lens with no topics, and the weighted counts that it was fitted on."""
     if len(corpus) < FEWEST_POSTS:
         raise InputError(f"Fitting axes needs at least {FEWEST_POSTS} posts, not {len(corpus)}.")
     words = _choose_words(corpus, options)
@@ -64,19 +75,19 @@ def fit_lens(corpus: Corpus, options: FitOptions | None = None) -> Lens:
     # On matrices this narrow, threads cost more than they save and change the rounding.
     with threadpool_limits(1):
         components, variance = principal_components(weighted, mean, axes)
-        if not len(components):
-            raise InputError("These posts all use the same words, so no axis tells them apart.")
-        lens = Lens(
-            words,
-            components,
-            mean,
-            options.weighting,
-            word_weights,
-            variance,
-            options.languages,
-            house_style,
-        )
-        return with_topics(lens, lens.locate(weighted)[0])
+    if not len(components):
+        raise InputError("These posts all use the same words, so no axis tells them apart.")
+    lens = Lens(
+        words,
+        components,
+        mean,
+        options.weighting,
+        word_weights,
+        variance,
+        options.languages,
+        house_style,
+    )
+    return lens, weighted
 
 
 def _choose_words(corpus: Corpus, options: FitOptions) -> list[str]:
