@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import compress, product
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from pyversity import diversify
 
+from benchmarks.bridge_baselines import Method, baselines
 from benchmarks.harness import (
     Client,
     command,
@@ -23,6 +23,7 @@ from benchmarks.harness import (
 from echochamber.config import load_settings
 from echochamber.panels.measures import mean_figure
 from echochamber.ranking.breadth import diversity
+from echochamber.ranking.sides import Basis
 from echochamber.services.library import Library
 from echochamber.training.leaning import trainer
 
@@ -30,8 +31,6 @@ READERS = 200
 SKIPPED_TOPICS = {"politics", "elections", "white_house"}
 FEWEST_ON_EACH_SIDE = 10
 OPPOSITE = {"left": "right", "right": "left"}
-GRID = (0.25, 0.5, 0.75)
-RELEVANT = 200
 SETTINGS = ("full text, no labels", "title and first 60 words", "full text, leaning given")
 
 
@@ -54,7 +53,7 @@ def run(data: Path, work: Path) -> None:
     path = data / "news/allsides.jsonl.xz"
     records, articles = read_records(path), trainer.read_articles([path])
     folds = trainer.outlet_folds(articles)
-    shelves: dict[str, defaultdict[str, list[Shelf]]] = {
+    shelves: dict[str, defaultdict[Method, list[Shelf]]] = {
         name: defaultdict(list) for name in SETTINGS
     }
     for fold in range(trainer.FOLDS):
@@ -77,7 +76,7 @@ def run(data: Path, work: Path) -> None:
     whole = [
         shelf
         for method, shelf in _shelves(work, records, None, range(READERS))
-        if method == "distance"
+        if method.name == "distance"
     ]
     distinct = len({pick["id"] for shelf in whole for pick in shelf.picks})
     print(f"On the whole library, `distance` gives {READERS} readers {distinct:,} distinct posts.")
@@ -85,7 +84,7 @@ def run(data: Path, work: Path) -> None:
 
 def _shelves(
     work: Path, records: list[dict], weights: object, seeds: range
-) -> Iterator[tuple[str, Shelf]]:
+) -> Iterator[tuple[Method, Shelf]]:
     folder = work / "bridge"
     shutil.rmtree(folder, ignore_errors=True)
     command(folder, "import", write_records(work / "fold.jsonl", records))
@@ -94,11 +93,13 @@ def _shelves(
             library.weights.save("leaning", weights)
         command(folder, "fit-axes")
         catalog = library.catalogs.get()
+        estimated = catalog.outlet_pool.estimate(catalog.leaning_scores, catalog.pooled_outlets)
+        sides = estimated.overridden(catalog.leanings, Basis.GIVEN).values
         with serving(folder) as client:
             stored = _in_order_of_id(client, records)
             for seed in seeds:
                 reader = _reader(stored, seed)
-                for method, rows in _rankings(client, catalog.positions, reader, seed):
+                for method, rows in _rankings(client, catalog.positions, sides, reader, seed):
                     yield (
                         method,
                         Shelf(
@@ -140,22 +141,14 @@ def _reader(stored: list[dict], seed: int) -> Reader:
 
 
 def _rankings(
-    client: Client, positions: np.ndarray, reader: Reader, seed: int
-) -> Iterator[tuple[str, list[int]]]:
+    client: Client, positions: np.ndarray, sides: np.ndarray, reader: Reader, seed: int
+) -> Iterator[tuple[Method, list[int]]]:
     token = client.new_reader(row + 1 for row in reader.history)
     for strategy in ("bridge", "distance"):
         items = client.call("GET", f"/scores?strategy={strategy}", token=token)["items"]
-        yield strategy, [item["id"] - 1 for item in items]
-    unread = np.setdiff1d(np.arange(len(positions)), reader.history)
-    yield "random", np.random.default_rng(seed).choice(unread, 10, replace=False).tolist()
+        yield Method(strategy), [item["id"] - 1 for item in items]
     centre = np.array(client.call("GET", "/profile", token=token)["centroid"])
-    relevance = positions @ centre / np.linalg.norm(centre)
-    nearest = unread[np.argsort(-relevance[unread])[:RELEVANT]]
-    yield "nearest", nearest[:10].tolist()
-    for name, amount in product(("dpp", "mmr", "ssd"), GRID):
-        recent = {"recent_embeddings": positions[reader.history]} if name == "ssd" else {}
-        chosen = diversify(positions[nearest], relevance[nearest], 10, name, amount, **recent)
-        yield f"pyversity {name.upper()} {amount}", nearest[chosen.indices].tolist()
+    yield from baselines(positions, sides, reader.history, centre, seed)
 
 
 def _hits(shelves: list[Shelf]) -> np.ndarray:
@@ -172,16 +165,13 @@ def _rate(shelves: list[Shelf]) -> float:
     return _hits(shelves)[..., 1].mean()
 
 
-def _report(setting: str, by_method: dict[str, list[Shelf]], library_size: int) -> None:
-    peers = [
-        max(
-            (f"pyversity {name} {amount}" for amount in GRID),
-            key=lambda method: _rate(by_method[method]),
-        )
-        for name in ("DPP", "MMR", "SSD")
-    ]
+def _report(setting: str, by_method: dict[Method, list[Shelf]], library_size: int) -> None:
+    """Each ranking at its best settings, the best first."""
+    best: dict[str, Method] = {}
+    for method in sorted(by_method, key=lambda method: -_rate(by_method[method])):
+        best.setdefault(method.name, method)
     rows = []
-    for method in ("bridge", *peers, "nearest", "distance", "random"):
+    for method in best.values():
         shelves = by_method[method]
         outlets = [
             name for s in shelves for name in ([p["outlet"] for p in s.picks] + [""] * 10)[:10]
@@ -190,7 +180,7 @@ def _report(setting: str, by_method: dict[str, list[Shelf]], library_size: int) 
         offered = {pick["id"] for shelf in shelves for pick in shelf.picks}
         rows.append(
             [
-                method,
+                *method,
                 f"{rate.value:.2f} ({rate.low:.2f}–{rate.high:.2f})",
                 *(
                     f"{_rate([s for s in shelves if s.reader.side == side]):.2f}"
@@ -202,11 +192,10 @@ def _report(setting: str, by_method: dict[str, list[Shelf]], library_size: int) 
                 f"{len(offered) / library_size:.1%}",
             ]
         )
-    best = max(_rate(by_method[peer]) for peer in peers)
-    ratio = _rate(by_method["bridge"]) / best
-    print(f"**{setting.capitalize()}**: {ratio:.1f} times the best of pyversity.\n")
+    print(f"**{setting.capitalize()}**\n")
     headings = (
         "Ranking",
+        "Setting",
         "Bridge rate",
         "Left readers",
         "Right readers",
