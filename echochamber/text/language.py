@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import io
-import lzma
 import threading
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from echochamber.errors import InputError
 
 if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier
+    from echochamber.text.language_model import LanguageModel
 
 _SAMPLE_CHARACTERS = 300
 # A wrong guess hides a post, and English full of names passes for anything. So another language
@@ -41,19 +40,19 @@ _loading = threading.Lock()
 
 def detect_language(text: str) -> str | None:
     """A code such as `en`, or None for a text that is too short or too mixed to tell."""
-    sample = text[:_SAMPLE_CHARACTERS]
-    words = sample.lower().split()
-    if _is_plainly_english(words):
-        return "en"
-    with _loading:
-        model = _model()
-    code, odds = model.classify(sample)
-    if code == "en":
-        return code if odds > _ENGLISH_ODDS else None
-    if code == _NOT_LANGUAGE or (sample.isascii() and len(words) < _FEWEST_PLAIN_WORDS):
-        return None
-    needed = _LONG_TEXT_ODDS if len(words) >= _LONG_TEXT_WORDS else _OTHER_ODDS
-    return _OUR_CODES.get(code, code) if odds > needed else None
+    return detect_languages([text])[0]
+
+
+def detect_languages(texts: Sequence[str]) -> list[str | None]:
+    """Much faster than one at a time."""
+    samples = [text[:_SAMPLE_CHARACTERS] for text in texts]
+    told: dict[str, str | None] = {}
+    if unclear := [sample for sample in samples if not _is_plainly_english(sample)]:
+        with _loading:
+            model = _model()
+        for sample, (label, odds) in zip(unclear, model.classify(unclear), strict=True):
+            told[sample] = _OUR_CODES.get(label, label) if _is_sure(sample, label, odds) else None
+    return [told.get(sample, "en") for sample in samples]
 
 
 def language_name(code: str) -> str:
@@ -72,30 +71,28 @@ def language_code(typed: str) -> str:
     return code
 
 
-def _is_plainly_english(words: list[str]) -> bool:
+def _is_plainly_english(sample: str) -> bool:
     """Settles most English prose quickly, and without loading the model."""
+    words = sample.lower().split()
     markers = len(_ENGLISH_MARKERS.intersection(words))
     return markers >= _FEWEST_MARKERS and markers * _WORDS_PER_MARKER >= len(words)
 
 
-@cache
-def _model() -> LanguageIdentifier:
-    """py3langid's own loader unpacks to a large temporary file, and so fails on a full disk."""
-    import numpy as np
-    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
+def _is_sure(sample: str, label: str, odds: float) -> bool:
+    if label == "en":
+        return odds > _ENGLISH_ODDS
+    words = len(sample.split())
+    if label == _NOT_LANGUAGE or (sample.isascii() and words < _FEWEST_PLAIN_WORDS):
+        return False
+    return odds > (_LONG_TEXT_ODDS if words >= _LONG_TEXT_WORDS else _OTHER_ODDS)
 
-    arrays = np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes())))
+
+@cache
+def _model() -> LanguageModel:
+    from echochamber.text.language_model import LanguageModel
+
     # Its other labels, such as Nigerian Pidgin and Wu, take posts from English and Chinese.
-    kept = np.isin(arrays["classes"], [*_names(), *_OUR_CODES, _NOT_LANGUAGE])
-    return LanguageIdentifier(
-        nb_ptc=arrays["ptc"].compress(kept, axis=1),
-        nb_pc=arrays["pc"][kept],
-        nb_classes=arrays["classes"][kept].tolist(),
-        tk_nextmove=memoryview(arrays["nextmove"]),
-        tk_row=arrays["nextmove_row"].tolist(),
-        tk_output=arrays["out_feat"].tolist(),
-        norm_probs=True,
-    )
+    return LanguageModel([*_names(), *_OUR_CODES, _NOT_LANGUAGE])
 
 
 @cache
