@@ -1,9 +1,11 @@
-"""Dates as files spell them. One that can be read in two ways is never guessed."""
+"""Dates as files and feeds spell them. One that can be read in two ways is never guessed."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from email.utils import parsedate_to_datetime
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from echochamber.errors import InputError
@@ -18,10 +20,14 @@ _DAY_AND_MONTH = re.compile(r"(?<![\w:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?(?:\d{4}|
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _CHROME_EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
-_ZONE_HOURS = {
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"UT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10},
-}
+_RFC_822 = re.compile(r"\d\d? [A-Z][a-z]{2} [12]\d{3} \d\d:\d\d:\d\d (?:GMT|[+-]\d{4})")
+# A weekday adds nothing, and its abbreviation may be a month in another language.
+_WEEKDAY = re.compile(r"^[^\W\d]+\.?, (?=\d\d? [^\W\d])")
+_OFFSET_BEFORE_YEAR = re.compile(r"( [+-]\d{4})( \d{4})$")
+_CLOCK = re.compile(r"(?<![\d:+-])([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?![\d:])")
+_OFFSET_OR_DIGIT = re.compile(r"([+-]\d\d?:?\d\d)|\d")
+# IST is Indian, Irish or Israeli time, and ET does not say whether it is summer time.
+_UNCLEAR_ZONE = re.compile(r"\b(?:IST|[ECMP]T)\b")
 
 
 def parse_date(value: Any, day_first: bool | None = None) -> datetime:
@@ -64,14 +70,16 @@ def with_date_order(
 def _read(value: Any, day_first: bool | None) -> datetime:
     if isinstance(value, datetime):
         return value
-    if isinstance(value, str) and value[4:5] == "-":
+    if isinstance(value, date):
+        return datetime.combine(value, time())
+    if isinstance(value, str) and (value[4:5] == "-" or value[8:9] == "T"):
         with suppress(ValueError):
             return datetime.fromisoformat(value)
     if (number := as_number(value)) is not None:
         return _from_number(number)
     if not isinstance(value, str) or len(value) > 100:
         raise ValueError(value)
-    return _from_words(value.strip(), day_first)
+    return _from_words(" ".join(value.split()), day_first)
 
 
 def _from_number(number: float) -> datetime:
@@ -90,30 +98,58 @@ def _from_number(number: float) -> datetime:
 
 
 def _from_words(text: str, day_first: bool | None) -> datetime:
-    from dateutil import parser
+    """dateparser takes 1 ms over a date and 25 ms over anything else, so it is asked sparingly."""
+    order = _order(text, day_first)
+    text = _OFFSET_BEFORE_YEAR.sub(r"\2\1", _WEEKDAY.sub("", text))
+    if _RFC_822.fullmatch(text):
+        with suppress(ValueError):
+            return parsedate_to_datetime(text)
+    if zone := _UNCLEAR_ZONE.search(text):
+        raise InputError(f"the time zone {zone[0]} is unclear; write an offset such as +05:30")
+    text, elapsed = _with_clock_set_back(text)
+    # Values that differ only in their digits share one answer to whether they are dates at all.
+    pattern = _OFFSET_OR_DIGIT.sub(lambda match: match[1] or "1", text)
+    has_day_and_year = len(re.findall(r"\d+", _CLOCK.sub("", text))) >= 2
+    if has_day_and_year and _parse(pattern, order) and (moment := _parse(text, order)):
+        return moment + elapsed
+    raise ValueError(text)
 
+
+def _order(text: str, day_first: bool | None) -> str | None:
+    """The order of a date's numbers, or None to leave that to its language."""
     first, second = _day_and_month(text)
+    if not (first or second):
+        return "YMD" if re.match(r"\D*\d{4}", text) else None
     if day_first is None and first != second and max(first, second) <= 12:
         raise InputError(
             f"the date {excerpt(text)} could have its day or its month first; "
             "write it as YYYY-MM-DD"
         )
-    # dateutil fills gaps from a default, so two defaults disagree when a part is missing.
-    one, other = (
-        parser.parse(text, default=default, dayfirst=bool(first and day_first), tzinfos=_offset)
-        for default in (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
-    )
-    if one != other:
-        raise ValueError(text)
-    return one
+    return "DMY" if first > 12 or (day_first and second <= 12) else "MDY"
 
 
-def _offset(zone: str | None, seconds: int | None) -> int:
-    if seconds is not None or zone is None:
-        return seconds or 0
-    if zone not in _ZONE_HOURS:
-        raise InputError(f"the time zone {zone} is unknown; write an offset such as +05:30")
-    return _ZONE_HOURS[zone] * 3_600
+def _with_clock_set_back(text: str) -> tuple[str, timedelta]:
+    """The text at 0:00, 1:00, 12:00 or 13:00, where AM and PM mean the same, and the time since."""
+    if not (clock := _CLOCK.search(text)):
+        return text, timedelta()
+    hour = int(clock[1])
+    start = hour if hour % 12 == 0 else hour // 12 * 12 + 1
+    elapsed = timedelta(hours=hour - start, minutes=int(clock[2]), seconds=float(clock[3] or 0))
+    return f"{text[: clock.start()]}{start:02}:00:00{text[clock.end() :]}", elapsed
+
+
+@lru_cache(maxsize=50_000)
+def _parse(text: str, order: str | None) -> datetime | None:
+    return _parser(order).get_date_data(text).date_obj
+
+
+@cache
+def _parser(order: str | None) -> Any:
+    from dateparser.date import DateDataParser
+
+    whole_dates = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True, "TIMEZONE": "UTC"}
+    fixed_order = {"DATE_ORDER": order, "STRICT_DATE_ORDER": "all"} if order else {}
+    return DateDataParser(settings=whole_dates | fixed_order)
 
 
 def _day_and_month(value: Any) -> tuple[int, int]:

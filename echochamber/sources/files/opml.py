@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from echochamber.errors import InputError, TooLargeError
 from echochamber.sources.addresses import canonical_url
-from echochamber.sources.files.streams import guess_encoding
+from echochamber.sources.encodings import decode
 from echochamber.sources.records import Problem
 from echochamber.sources.specs import canonical_spec
 from echochamber.sources.values import as_line, excerpt
@@ -32,7 +32,7 @@ def read_opml(data: bytes) -> tuple[list[FeedLink], list[Problem]]:
     """The distinct feeds at any depth, even if the XML is not well-formed. Nothing is fetched."""
     if len(data) > LARGEST_OPML:
         raise TooLargeError(f"an OPML file may have at most {LARGEST_OPML:,} bytes")
-    text = _COMMENT.sub("", data.decode(guess_encoding(data, "the OPML file"), "replace"))
+    text = _COMMENT.sub("", decode(data))
     if "<opml" not in text.lower():
         raise InputError("this is not an OPML file: it has no <opml> element")
     links: dict[str, FeedLink] = {}

@@ -7,12 +7,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
 from xopen import xopen
 
 from echochamber.errors import InputError, TooLargeError
+from echochamber.sources.encodings import SAMPLE_BYTES, encoding_of
 from echochamber.sources.records import Problem
 
 LONGEST_RECORD = 64_000_000
@@ -22,10 +25,6 @@ ENCODING = "encoding"
 DAMAGE = "end of file"
 """With `ENCODING`, the `where` of the remarks on a file as a whole."""
 
-_HEAD_BYTES = 200_000
-# Unicode, and what Excel writes in Western, Japanese and Chinese locales. With a second
-# one-byte code page on the list, a short file's "café" comes out as "cafй".
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp932", "gb18030")
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".jsonlist"}
 _JSON_OPENING = re.compile(r'\s*(?:\{|\[\s*[{\["\]])')
@@ -45,15 +44,6 @@ class Row:
         return f"line {self.line}"
 
 
-def guess_encoding(head: bytes, name: str) -> str:
-    import chardet
-
-    encoding = chardet.detect(head, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} is not a text file; from a spreadsheet, save it as CSV UTF-8")
-    return "utf-8" if encoding == "ascii" else encoding
-
-
 class TextFile:
     """`head` is the start of the text, from which readers tell its layout."""
 
@@ -64,7 +54,8 @@ class TextFile:
         self._start = file.tell()
         self._most_bytes = most_bytes
         unpacked = _Unpacked(file, most_bytes)
-        head = io.BufferedReader(unpacked).read(_HEAD_BYTES)
+        pieces = iter(partial(io.BufferedReader(unpacked).read, SAMPLE_BYTES), b"")
+        head = next(pieces, b"")
         if not head.strip():
             if unpacked.damage:
                 raise InputError(f"{name} cannot be unpacked ({unpacked.damage})")
@@ -76,7 +67,10 @@ class TextFile:
             self.suffixes & _JSON_SUFFIXES
             or _JSON_OPENING.match(head.decode(json_encoding, "ignore"))
         )
-        self.encoding = json_encoding if self.is_json else guess_encoding(head, name)
+        encoding = json_encoding if self.is_json else encoding_of(chain([head], pieces))
+        if encoding is None:
+            raise InputError(f"{name} is not a text file; from a spreadsheet, save it as CSV UTF-8")
+        self.encoding = encoding
         self.head = io.StringIO(head.decode(self.encoding, "replace"), newline=None).read()
         self._damage: Exception | None = None
 

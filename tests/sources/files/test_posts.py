@@ -80,7 +80,7 @@ def test_a_table_as_people_save_it_gives_the_same_posts(content):
 @pytest.mark.parametrize(
     ("title", "encoding"),
     [
-        ("Naïve “café” for €5", "cp1252"),
+        ("A naïve “café” sells its coffee for €5", "cp1252"),
         ("Café", "cp1252"),
         ("こんにちは世界", "cp932"),
     ],

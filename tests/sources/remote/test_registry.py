@@ -71,5 +71,5 @@ def test_importing_a_file_loads_no_network_or_number_library():
     modules = "echochamber.sources.files.posts, echochamber.sources.remote.registry"
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    heavy = {"feedparser", "trafilatura", "requests", "urllib3", "dateutil", "numpy", "lxml"}
+    heavy = {"feedparser", "trafilatura", "requests", "urllib3", "dateparser", "numpy", "lxml"}
     assert heavy.isdisjoint(loaded)

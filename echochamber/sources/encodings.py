@@ -1,0 +1,49 @@
+"""Bytes into text, for files and feeds alike."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import webencodings
+
+SAMPLE_BYTES = 200_000
+
+_DECLARATION = re.compile(
+    rb"""\s*(?:<\?xml[^>]*encoding|(?=<).*?<meta[^>]*charset)\s*=\s*["']?(?!utf-?16)([\w.:-]+)""",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def decode(data: bytes, declared: str | None = None) -> str:
+    """The text, with U+FFFD for each bad byte. `declared` is a charset from an HTTP header."""
+    pieces = (data[at : at + SAMPLE_BYTES] for at in range(0, len(data), SAMPLE_BYTES))
+    # A byte order mark overrules every other declaration, and webencodings obeys it.
+    encoding = webencodings.Encoding("", codecs.lookup(encoding_of(pieces, declared) or "utf-8"))
+    return webencodings.decode(data, encoding, errors="replace")[0]
+
+
+def encoding_of(pieces: Iterable[bytes], declared: str | None = None) -> str | None:
+    """The codec that is declared, here or by the markup, or else chardet's. None if not text."""
+    pieces = iter(pieces)
+    head = next(pieces, b"")
+    own = _DECLARATION.match(head[:1024])
+    for label in (declared, own and own[1].decode()):
+        if label and (encoding := webencodings.lookup(label)):
+            return encoding.codec_info.name
+
+    import chardet
+
+    sample = _sample(head, pieces)
+    found = chardet.detect(sample, prefer_superset=True)["encoding"]
+    return "utf-8" if found == "Windows-1252" and sample.isascii() else found
+
+
+def _sample(head: bytes, pieces: Iterator[bytes]) -> bytes:
+    """ASCII fits nearly every encoding, so the sample starts shortly before it ends."""
+    for piece in chain([head], pieces):
+        if not piece.isascii():
+            ascii_bytes = len(piece) - len(piece.lstrip(bytes(range(128))))
+            # A multiple of four keeps the units of UTF-16 and UTF-32 whole.
+            return piece[max(ascii_bytes // 4 * 4 - 200, 0) :] + next(pieces, b"")
+    return head
