@@ -9,6 +9,7 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
+from echochamber.panels.measures import mean_figure
 
 from benchmarks.bridge_baselines import Method, baselines
 from benchmarks.harness import (
@@ -21,7 +22,6 @@ from benchmarks.harness import (
     write_records,
 )
 from echochamber.config import load_settings
-from echochamber.panels.measures import mean_figure
 from echochamber.ranking.breadth import diversity
 from echochamber.ranking.sides import Basis
 from echochamber.services.library import Library

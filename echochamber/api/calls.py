@@ -11,7 +11,7 @@ from flask_smorest import Blueprint
 from webargs.flaskparser import FlaskParser
 
 from echochamber.errors import InputError
-from echochamber.http.access import current_reader, library, require_admin
+from echochamber.http.access import current_reader, is_admin, library, require_admin
 from echochamber.schemas.checking import checked
 from echochamber.schemas.common import ReaderChoice
 from echochamber.services.query.filters import PostFilter
@@ -60,6 +60,11 @@ def caller(*, create: bool = False) -> Reader:
     return sessions.site_reader(
         library(), checked(ReaderChoice(), request.args)["reader"], create=create
     )
+
+
+def is_admin_in_person() -> bool:
+    """What a site asks for on behalf of a reader is likely to be passed on to them."""
+    return is_admin() and "reader" not in request.args
 
 
 def callers_view() -> AbstractContextManager[Viewpoint]:

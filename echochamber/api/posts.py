@@ -5,13 +5,14 @@ from typing import Any
 
 from flask import Response, jsonify
 
-from echochamber.api.calls import Calls, caller, callers_view, post_filter
+from echochamber.api.calls import Calls, caller, callers_view, is_admin_in_person, post_filter
 from echochamber.errors import InputError
 from echochamber.http.access import library
 from echochamber.schemas import posts as schemas
 from echochamber.schemas.common import PostSummary, Side
 from echochamber.services.ingest import importing, removal
 from echochamber.services.lenses import fitting
+from echochamber.services.library import columns
 from echochamber.services.reader import browsing
 from echochamber.services.stories.coverage import other_coverage
 
@@ -42,7 +43,17 @@ def get_post(post_id: int) -> Response:
     """Get a post, with its comments and position. This is not a visit."""
     post, content = browsing.open_post(library(), post_id)
     position, side = browsing.standing(library(), caller(), post_id)
-    body = {"text": content.text, "metadata": content.metadata, "comments": content.comments}
+    metadata = (
+        content.metadata
+        if is_admin_in_person()
+        else columns.for_readers(library(), content.metadata)
+    )
+    body = {
+        "text": content.text,
+        "metadata": metadata,
+        "comments": content.comments,
+        "other_wordings": content.other_wordings,
+    }
     return jsonify(
         _FACTS.dump(post) | body | {"position": position, "side": side and _SIDE.dump(side)}
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Response, jsonify
 
-from echochamber.api.calls import Calls, caller, callers_view, post_filter
+from echochamber.api.calls import Calls, caller, callers_view, is_admin_in_person, post_filter
 from echochamber.http import limits
 from echochamber.http.access import library
 from echochamber.schemas import scores as schemas
@@ -62,7 +62,11 @@ def rerank_items(history: list[dict], candidates: list[dict], **options: Any) ->
 @calls.response(200, schemas.Map)
 def get_map(query: dict[str, Any]) -> Response:
     """Get the map: about 2,000 dots, the density of the rest, topics, trail and centroid."""
-    return jsonify(readers_map(library(), _caller_with(query), query["include"][:200]))
+    return jsonify(
+        readers_map(
+            library(), _caller_with(query), query["include"][:200], for_admin=is_admin_in_person()
+        )
+    )
 
 
 @calls.get("/map/words")

@@ -10,6 +10,7 @@ from echochamber.schemas import library as schemas
 from echochamber.schemas.reader import Upload
 from echochamber.services.ingest import removal, subscriptions
 from echochamber.services.jobs import kinds
+from echochamber.services.library import columns
 from echochamber.store.sources import StoredSource
 
 calls = Calls("library", __name__, description="Where posts come from.")
@@ -81,3 +82,24 @@ def upload(_files: object) -> dict[str, Any]:
 def list_jobs() -> dict[str, Any]:
     """List running, queued and recent jobs."""
     return {"items": kinds.recent_jobs(library(), 100)}
+
+
+@calls.get("/columns")
+@calls.for_admin
+@calls.response(200, schemas.Columns)
+def list_columns() -> dict[str, Any]:
+    """List the posts' extra columns, and whether readers see each."""
+    return {
+        "items": [
+            {"name": name, "shown": shown} for name, shown in columns.listed(library()).items()
+        ]
+    }
+
+
+@calls.put("/columns/<path:name>")
+@calls.for_admin
+@calls.arguments(schemas.ColumnChoice, as_kwargs=True)
+@calls.response(204)
+def show_column(name: str, shown: bool) -> None:
+    """Show a column to every reader, or keep it to the admin again."""
+    columns.set_shown(library(), name, is_shown=shown)

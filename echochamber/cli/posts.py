@@ -19,7 +19,7 @@ from echochamber.cli.common import (
 from echochamber.errors import InputError
 
 if TYPE_CHECKING:
-    from echochamber.services.ingest.intake import Tally
+    from echochamber.services.ingest.tally import Tally
     from echochamber.services.library import Library
 
 _PROBLEMS_SHOWN = 20
@@ -68,7 +68,7 @@ def import_files(
 ) -> None:
     """Import posts from JSON, JSON Lines, CSV or TSV, plain or compressed."""
     from echochamber.services.ingest.importing import import_file
-    from echochamber.services.ingest.intake import Tally
+    from echochamber.services.ingest.tally import Tally
 
     def tallies() -> Iterator[Tally]:
         for file in files:
@@ -121,7 +121,7 @@ def describe(tally: Tally, *, aside: bool = False) -> None:
 
 
 def _report(library: Library, tallies: Iterable[Tally], as_json: bool) -> None:
-    from echochamber.services.lenses.fitting import is_outgrown
+    from echochamber.services.lenses.staleness import is_outgrown
 
     done = []
     for tally in tallies:

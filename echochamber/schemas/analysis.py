@@ -1,12 +1,13 @@
 """The panels' inputs and results."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from marshmallow import Schema, fields, post_load, pre_load, validate
 
 from echochamber.schemas.common import about, choice, many, moment
 from echochamber.services.query.filters import timestamp
+from echochamber.text.times import from_seconds
 
 LONGEST_TEXT = 1_000_000
 LONGEST_QUESTION = 1000
@@ -62,7 +63,7 @@ class RequestRequest(MalleabilityRequest):
     @post_load
     def as_time(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
         if data.get("created_at") and not isinstance(data["created_at"], datetime):
-            data["created_at"] = datetime.fromtimestamp(timestamp(data["created_at"]), UTC)
+            data["created_at"] = from_seconds(timestamp(data["created_at"]))
         return data
 
 

@@ -7,6 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 
 from echochamber.errors import InputError
 from echochamber.sources.sides import SPELLINGS, parse_side
+from echochamber.text.times import from_seconds
 
 MOST_ITEMS = 10_000
 LARGEST_ID = 10**15
@@ -78,7 +79,7 @@ class Moment(fields.Field):
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> date:
         try:
             if type(value) in (int, float):
-                return datetime.fromtimestamp(value, UTC)
+                return from_seconds(value)
             if len(value) <= len("2027-01-31"):
                 return date.fromisoformat(value)
             moment = datetime.fromisoformat(value)
@@ -91,7 +92,7 @@ class Seconds(fields.DateTime):
     """A stored time."""
 
     def _serialize(self, value: Any, *_: Any, **__: Any) -> str | None:
-        return None if value is None else datetime.fromtimestamp(value, UTC).isoformat()
+        return None if value is None else from_seconds(value).isoformat()
 
 
 class Leaning(fields.Field):

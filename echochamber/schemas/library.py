@@ -99,6 +99,18 @@ class UploadResult(Schema):
     skipped = fields.List(fields.String())
 
 
+class ColumnChoice(Schema):
+    shown = fields.Boolean(required=True, **about("Whether every reader may see it."))
+
+
+class Column(ColumnChoice):
+    name = fields.String()
+
+
+class Columns(Schema):
+    items = fields.List(fields.Nested(Column))
+
+
 class Job(Schema):
     id = fields.Integer()
     kind = fields.String()

@@ -44,6 +44,7 @@ class PostFacts(PostSummary):
     author = fields.String(allow_none=True)
     link_url = fields.String(allow_none=True, **about("What a discussion is about."))
     image_url = fields.String(allow_none=True)
+    media_url = fields.String(allow_none=True, **about("Audio or video to play."))
     question = fields.String(allow_none=True)
     leaning = fields.Float(allow_none=True, **about("As given with the post."))
     language = fields.String(allow_none=True)
@@ -53,7 +54,8 @@ class PostFacts(PostSummary):
 
 class Post(PostFacts):
     text = fields.String()
-    metadata = fields.Dict()
+    other_wordings = fields.List(fields.String(), **about("Titles and texts from other sources."))
+    metadata = fields.Dict(**about("Extra columns: all for the admin, else those that are shown."))
     comments = fields.List(fields.Nested(Comment), **about("Flat, linked by `parent_id`."))
     position = fields.List(fields.Float(), allow_none=True, **about("Null until there is a lens."))
     side = fields.Nested(Side, allow_none=True)

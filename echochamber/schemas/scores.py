@@ -147,7 +147,8 @@ class Profile(Breadth):
     )
     blind_spots = fields.List(fields.Dict(), **about("A `topic`, and a `post` to start on."))
     breadth_over_time = fields.List(fields.Dict())
-    crowd = fields.Dict(allow_none=True, **about("Null with fewer than five other readers."))
+    crowd = fields.Dict(allow_none=True, **about("Only for a site's reader, among five others."))
+    effective_topics_at_random = fields.Float(**about("For as many posts, drawn at random."))
     suggested_feeds = fields.List(fields.Dict())
 
 

@@ -20,6 +20,8 @@ class PostRecord:
     link_url: str | None = None
     """What a discussion is about."""
     image_url: str | None = None
+    media_url: str | None = None
+    """Audio or video to play, such as a podcast's episode."""
     html: str | None = None
     """The text with its links and images, already sanitised."""
     outlet: str | None = None
@@ -34,6 +36,8 @@ class PostRecord:
     comments: list[Comment] | None = None
     """Flat, in reading order. None means not fetched, which keeps the stored ones."""
     metadata: dict[str, Any] = field(default_factory=dict)
+    other_wordings: list[str] = field(default_factory=list)
+    """Titles and texts that other sources gave for the same article."""
 
 
 @dataclass(frozen=True, slots=True)

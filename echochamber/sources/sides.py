@@ -23,5 +23,5 @@ def parse_side(value: Any) -> float | None:
     if side is None and isinstance(value, str):
         side = _SIDES.get(fold_name(value).replace("centre", "center"))
     if side is None or not -1 <= side <= 1:
-        raise InputError(f"the side {excerpt(value)} is not {SPELLINGS}")
+        raise InputError(f"the leaning {excerpt(value)} is not {SPELLINGS}")
     return side

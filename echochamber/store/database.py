@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import lru_cache
@@ -16,6 +17,7 @@ from echochamber.errors import InputError, StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
+_SCRUB_ATTEMPTS = 20_000
 # The first with RETURNING.
 _OLDEST_SQLITE = (3, 35)
 
@@ -52,6 +54,26 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    def scrub(self) -> None:
+        """Leave no copy of deleted rows in SQLite's log. It zeroes them in the file by itself.
+
+        A long read, such as a fit, keeps the log in use. Then this goes on trying in a thread.
+        """
+        if self.is_sqlite and not self._empty_log(attempts=10):
+            threading.Thread(target=self._empty_log, args=[_SCRUB_ATTEMPTS], daemon=True).start()
+
+    def _empty_log(self, attempts: int) -> bool:
+        # Writers are shut out while a checkpoint waits, so each attempt waits only a moment.
+        with (
+            _explained(),
+            closing(sqlite3.connect(str(self.engine.url.database), 0.05)) as connection,
+        ):
+            for _ in range(attempts):
+                if not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    return True
+                time.sleep(0.1)
+        return False
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -86,7 +108,7 @@ def in_parts(values: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 def where_in(
     connection: sa.Connection,
-    statement: sa.Select | sa.Delete,
+    statement: sa.Select | sa.Update | sa.Delete,
     column: sa.Column,
     values: Iterable[Any],
 ) -> sa.CursorResult:
@@ -103,7 +125,9 @@ def rows_where_in(
 
 
 @lru_cache(maxsize=256)
-def _among(statement: sa.Select | sa.Delete, column: sa.Column, is_sqlite: bool) -> sa.Executable:
+def _among(
+    statement: sa.Select | sa.Update | sa.Delete, column: sa.Column, is_sqlite: bool
+) -> sa.Executable:
     if is_sqlite:
         listed = sa.select(sa.func.json_each(sa.bindparam("among")).table_valued("value"))
         return statement.where(column.in_(listed))

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,6 +11,7 @@ from echochamber.sources.records import PostRecord
 from echochamber.store.database import rows_where_in
 from echochamber.store.tables import origins, post_contents, posts, sources
 from echochamber.text.comments import Comment
+from echochamber.text.times import from_seconds
 
 _UNTITLED_WORDS = 12
 
@@ -28,7 +28,9 @@ class Post:
     url: str | None
     link_url: str | None
     image_url: str | None
+    media_url: str | None
     outlet: str | None
+    given_outlet: str | None
     author: str | None
     question: str | None
     leaning: float | None
@@ -50,6 +52,7 @@ class Content:
     html: str | None
     comments: list[Comment]
     metadata: dict[str, Any]
+    other_wordings: list[str]
 
 
 _POSTS = sa.select(*(posts.c[field.name] for field in fields(Post)))
@@ -97,7 +100,11 @@ def contents(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Content
     rows = rows_where_in(connection, sa.select(post_contents), post_contents.c.post_id, ids)
     return {
         row.post_id: Content(
-            row.text, row.html, [Comment(**comment) for comment in row.comments], row.metadata
+            row.text,
+            row.html,
+            [Comment(**comment) for comment in row.comments],
+            row.metadata,
+            row.other_wordings or [],
         )
         for row in rows
     }
@@ -134,7 +141,8 @@ def with_external_ids(
 
 
 def with_match_keys(connection: sa.Connection, keys: Sequence[str]) -> dict[str, int]:
-    query = sa.select(posts.c.match_key, posts.c.id)
+    """Where several posts share an address, the earliest."""
+    query = sa.select(posts.c.match_key, posts.c.id).order_by(posts.c.id.desc())
     return {
         row.match_key: row.id for row in rows_where_in(connection, query, posts.c.match_key, keys)
     }
@@ -150,5 +158,6 @@ def _record(post: Post, content: Content) -> PostRecord:
         for field in fields(PostRecord)
     }
     if post.published_at is not None:
-        values["published_at"] = datetime.fromtimestamp(post.published_at, UTC)
+        values["published_at"] = from_seconds(post.published_at)
+    values["outlet"] = post.given_outlet
     return PostRecord(**values)

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from echochamber.errors import StorageError
 from echochamber.paths import ROOT
+from echochamber.store import outlets
 from echochamber.store.database import Database
 
 MIGRATIONS = ROOT / "migrations"
@@ -30,6 +31,7 @@ def migrate(database: Database) -> None:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         settings.attributes["connection"] = connection
         command.upgrade(settings, "head")
+        outlets.name_afresh(connection)
 
 
 def _revision(connection: sa.Connection) -> str | None:

@@ -14,7 +14,7 @@ from echochamber.store.tables import marks, origins, posts, sources, visits
 @dataclass(frozen=True)
 class Selection:
     source_ids: Sequence[int] | None = None
-    outlets: Sequence[str] = ()
+    outlet_spellings: Sequence[str] | None = None
     since: float | None = None
     until: float | None = None
     """Of publication, so an undated post never passes. `until` itself is left out."""
@@ -30,9 +30,8 @@ class Selection:
         if self.external_id is not None:
             named = sa.select(origins.c.post_id).where(origins.c.external_id == self.external_id)
             query = query.where(posts.c.id.in_(named))
-        outlet = sa.func.lower(sa.func.coalesce(posts.c.outlet, ""))
-        if self.outlets:
-            query = query.where(outlet.in_([*map(sa.func.lower, self.outlets)]))
+        if self.outlet_spellings is not None:
+            query = query.where(posts.c.given_outlet.in_(self.outlet_spellings))
         if self.since is not None:
             query = query.where(posts.c.published_at >= self.since)
         if self.until is not None:
@@ -102,15 +101,18 @@ def unsuitable(connection: sa.Connection, selection: Selection) -> list[int]:
     return [post_id for query in queries for post_id in connection.scalars(query)]
 
 
-def from_sources(connection: sa.Connection, source_ids: Sequence[int]) -> list[int]:
+def from_sources(
+    connection: sa.Connection, source_ids: Sequence[int], limit: int | None = None
+) -> list[int]:
     query = sa.select(origins.c.post_id).where(origins.c.source_id.in_(source_ids))
-    return list(connection.scalars(query.where(origins.c.post_id.isnot(None)).distinct()))
+    return list(
+        connection.scalars(query.where(origins.c.post_id.isnot(None)).distinct().limit(limit))
+    )
 
 
-def only_from(connection: sa.Connection, source_id: int, limit: int) -> list[int]:
-    others = (origins.c.post_id == posts.c.id) & (origins.c.source_id != source_id)
-    query = sa.select(posts.c.id).filter_by(source_id=source_id).where(~sa.exists().where(others))
-    return list(connection.scalars(query.limit(limit)))
+def saved_among(connection: sa.Connection, post_ids: Sequence[int]) -> set[int]:
+    query = sa.select(marks.c.post_id).filter_by(kind="saved")
+    return {row.post_id for row in rows_where_in(connection, query, marks.c.post_id, post_ids)}
 
 
 def passing(connection: sa.Connection, selection: Selection, post_ids: Sequence[int]) -> set[int]:

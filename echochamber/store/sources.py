@@ -7,7 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from echochamber.sources.addresses import outlet_of
-from echochamber.store.database import rows_where_in, upsert
+from echochamber.store import changes, state
+from echochamber.store.database import rows_where_in
 from echochamber.store.tables import origins, sources
 
 
@@ -27,11 +28,21 @@ class StoredSource:
     due_at: float
 
     @property
+    def is_file(self) -> bool:
+        return self.spec.startswith(("file:", "upload:"))
+
+    @property
     def public_name(self) -> str:
         """For readers and logs. A feed's address may hold a key, so they get only its host."""
         return self.title or outlet_of(self.spec) or self.spec
 
 
+SAMPLE_SOURCE = "sample"
+API_SOURCE = "api"
+"""What a site sends over REST is the last word on its articles and their ids."""
+KEPT_SOURCE = "kept"
+"""Holds the posts of deleted sources for as long as a reader has them saved."""
+_LAST_ID = "last_source_id"
 IS_PULLED = sources.c.succeeded_at.isnot(None) | sources.c.error.isnot(None)
 """As opposed to handed in: a file, or REST."""
 
@@ -44,7 +55,11 @@ _LEANINGS = (
 
 
 def ensure(connection: sa.Connection, spec: str, title: str | None = None) -> StoredSource:
-    upsert(connection, sources, [{"spec": spec, "title": title}], keep_existing=True)
+    """Ids are never reused: a pull that is still running may hold a deleted one."""
+    changes.lock_library(connection)
+    if by_spec(connection, spec) is None:
+        row = {"id": _highest_id(connection) + 1, "spec": spec, "title": title}
+        connection.execute(sa.insert(sources).values(row))
     return _where(connection, sources.c.spec == spec)[0]
 
 
@@ -75,6 +90,7 @@ def update(connection: sa.Connection, source_id: int, **values: Any) -> None:
 
 
 def delete(connection: sa.Connection, source_id: int) -> None:
+    state.set_value(connection, _LAST_ID, str(_highest_id(connection)))
     connection.execute(sa.delete(sources).where(sources.c.id == source_id))
 
 
@@ -91,6 +107,11 @@ def leanings(connection: sa.Connection, post_ids: Sequence[int]) -> dict[int, fl
 def post_counts(connection: sa.Connection) -> dict[int, int]:
     query = sa.select(origins.c.source_id, sa.func.count(origins.c.post_id.distinct()))
     return {row[0]: row[1] for row in connection.execute(query.group_by(origins.c.source_id))}
+
+
+def _highest_id(connection: sa.Connection) -> int:
+    in_use = connection.scalar(sa.select(sa.func.max(sources.c.id))) or 0
+    return max(in_use, int(state.value(connection, _LAST_ID) or 0))
 
 
 def _where(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> list[StoredSource]:

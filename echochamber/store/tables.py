@@ -59,7 +59,6 @@ posts = sa.Table(
     _owner("source"),
     _required("change", sa.BigInteger, index=True),
     _required("match_key", sa.Text, index=True),
-    _required("text_digest", sa.Text),
     sa.Column("external_id", sa.Text),
     _required("title", sa.Text),
     _required("opening", sa.Text),
@@ -77,6 +76,9 @@ posts = sa.Table(
     _required("is_discussion", sa.Boolean),
     _required("nsfw", sa.Boolean, index=True),
     _required("comment_count", sa.Integer),
+    sa.Column("media_url", sa.Text),
+    # As the source spelled it. `outlet` is the one name that all its spellings go by.
+    sa.Column("given_outlet", sa.Text, index=True),
     sa.Index("ix_posts_newest", "source_id", "dated_at", "id"),
 )
 
@@ -88,6 +90,24 @@ post_contents = sa.Table(
     _required("text", sa.Text),
     sa.Column("html", sa.Text),
     _required("comments", sa.JSON),
+    sa.Column("other_wordings", sa.JSON),
+)
+
+# The name of every extra column that a post has come with.
+extra_columns = sa.Table(
+    "extra_columns",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("is_shown", sa.Boolean),
+)
+
+# A spelling has no outlet until its site has been worked out.
+outlet_spellings = sa.Table(
+    "outlet_spellings",
+    metadata,
+    sa.Column("spelling", sa.Text, primary_key=True),
+    sa.Column("site", sa.Text),
+    sa.Column("outlet", sa.Text),
 )
 
 post_words = sa.Table(
@@ -112,6 +132,8 @@ origins = sa.Table(
     sa.Column("post_id", Id, sa.ForeignKey("posts.id", ondelete="SET NULL")),
     _required("fingerprint", sa.Text),
     _required("run", sa.BigInteger),
+    # What this source gave. Null where that is exactly the post, as it is with only one source.
+    sa.Column("record", sa.JSON(none_as_null=True)),
     sa.Index("ix_origins_of_post", "post_id", "source_id"),
 )
 
@@ -167,6 +189,8 @@ visits = sa.Table(
     sa.Column("url", sa.Text),
     sa.Column("outlet", sa.Text),
     sa.Column("match_key", sa.Text, index=True),
+    # The time in an uploaded file, if it lay in the future, as a local time with no zone can.
+    sa.Column("claimed_at", sa.Double),
     sa.Index("ix_visits_in_order", "session_id", "visited_at", "id"),
     sa.Index("ix_visits_post_id", "post_id"),
     sqlite_autoincrement=True,

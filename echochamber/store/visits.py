@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from echochamber.store.tables import visits
+from echochamber.store.tables import sessions, visits
 
 
 class Visit(NamedTuple):
@@ -30,6 +30,7 @@ class NewVisit:
     url: str | None = None
     outlet: str | None = None
     match_key: str | None = None
+    claimed_at: float | None = None
 
 
 _OF_SESSION = (
@@ -53,6 +54,13 @@ def latest(connection: sa.Connection, session_id: int, limit: int | None = None)
     return list(map(Visit._make, rows.all()))
 
 
+def places_and_times(connection: sa.Connection, session_id: int) -> set[tuple[str | int, float]]:
+    """Each visit's address key or post id, with its time as it was given."""
+    when = sa.func.coalesce(visits.c.claimed_at, visits.c.visited_at)
+    query = sa.select(visits.c.match_key, visits.c.post_id, when).filter_by(session_id=session_id)
+    return {(key or post_id, moment) for key, post_id, moment in connection.execute(query)}
+
+
 def visited_posts(connection: sa.Connection, session_id: int) -> Sequence[int]:
     query = sa.select(visits.c.post_id).filter_by(session_id=session_id)
     return connection.scalars(query.where(visits.c.post_id.isnot(None))).all()
@@ -72,12 +80,14 @@ def delete(connection: sa.Connection, session_id: int, visit_id: int | None = No
 
 
 def of_everyone(
-    connection: sa.Connection, limit: int, since: float | None = None, until: float | None = None
+    connection: sa.Connection, since: float | None, until: float | None, *, site_readers_only: bool
 ) -> list[tuple[int, int]]:
-    """Session and post of the latest visits to stored posts."""
+    """Each distinct pair of a session and a stored post that it visited."""
     query = sa.select(visits.c.session_id, visits.c.post_id).where(visits.c.post_id.isnot(None))
     if since is not None:
         query = query.where(visits.c.visited_at >= since)
     if until is not None:
         query = query.where(visits.c.visited_at < until)
-    return list(map(tuple, connection.execute(query.order_by(visits.c.id.desc()).limit(limit))))
+    if site_readers_only:
+        query = query.join(sessions).where(sessions.c.site_reader.isnot(None))
+    return list(map(tuple, connection.execute(query.distinct())))

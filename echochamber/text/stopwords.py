@@ -27,6 +27,7 @@ b c d e f g h j k l m n o p q r s t u v w x y z amp ll nbsp re ve com gif html h
 monday tuesday wednesday thursday friday saturday sunday
 """
 ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
+_LIST_NAMES = {"iw": "he", "no": "nb"}
 
 
 def stop_words(languages: Iterable[str] = ()) -> frozenset[str]:
@@ -36,5 +37,7 @@ def stop_words(languages: Iterable[str] = ()) -> frozenset[str]:
         return ENGLISH_STOP_WORDS
     from stop_words import safe_get_stop_words
 
-    listed = " ".join(word for code in others for word in safe_get_stop_words(code))
+    listed = " ".join(
+        word for code in others for word in safe_get_stop_words(_LIST_NAMES.get(code, code))
+    )
     return ENGLISH_STOP_WORDS.union(tokenize(listed))

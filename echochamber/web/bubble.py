@@ -10,6 +10,7 @@ from echochamber.services.reader import sessions, visiting
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.report.bubble import WINDOW, report
 from echochamber.services.shelves.choosing import shelf
+from echochamber.text.times import from_seconds
 
 pages = Blueprint("bubble", __name__)
 
@@ -41,5 +42,5 @@ def feed(token: str) -> Response:
 
 
 def _timestamp(seconds: float | None = None) -> str:
-    moment = datetime.now(UTC) if seconds is None else datetime.fromtimestamp(seconds, UTC)
+    moment = datetime.now(UTC) if seconds is None else from_seconds(seconds)
     return moment.isoformat(timespec="seconds")

@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from echochamber.errors import NotReadyError
 from echochamber.http import limits
-from echochamber.http.access import current_reader, current_view, library
+from echochamber.http.access import current_reader, current_view, is_admin, library
 from echochamber.http.limits import acting_reader
 from echochamber.schemas.analysis import PanelQuery
 from echochamber.schemas.checking import checked
@@ -110,7 +110,7 @@ def _shelves(view: Viewpoint) -> dict[str, Any]:
         "saved": set(view.marked("saved")),
         "axes": view.axes_on_show,
         "axis_names": view.catalog.lens.axis_names,
-        "colourings": colourings.choices(view),
+        "colourings": colourings.choices(view, for_admin=is_admin()),
         "unfitted": set(view.preferences.languages) - set(view.catalog.stored.languages),
         "cloud": word_cloud(view),
     }

@@ -9,6 +9,7 @@ from echochamber.http.forms import uploaded
 from echochamber.services.ingest import removal, subscriptions
 from echochamber.services.jobs import kinds
 from echochamber.services.lenses import fitting
+from echochamber.services.library import columns
 from echochamber.sources.sides import parse_side
 from echochamber.sources.starter import starter_feeds
 from echochamber.text.phrasing import counted
@@ -42,6 +43,7 @@ def show() -> str:
         sources=listed,
         has_saved=bool(saved),
         starters=[feed for feed in starter_feeds() if feed.url not in saved],
+        columns=columns.listed(library()),
         jobs=kinds.recent_jobs(library()),
         lenses=fitting.every_lens(library()).values(),
     )
@@ -102,6 +104,14 @@ def delete(source_id: int) -> Response:
 @pages.post("/<id:source_id>/refresh")
 def refresh(source_id: int | None = None) -> Response:
     kinds.request_refresh(library(), source_id)
+    return _done()
+
+
+@pages.post("/columns")
+def show_column() -> Response:
+    name, is_shown = request.form["name"], "shown" in request.form
+    columns.set_shown(library(), name, is_shown=is_shown)
+    flash(f"{'Everyone' if is_shown else 'Only the admin'} now sees “{name}”.")
     return _done()
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from urllib.parse import quote
 
 from flask import Flask, redirect, request, url_for
@@ -14,6 +14,7 @@ from echochamber.http.access import current_reader, is_admin
 from echochamber.panels.cues import Cue
 from echochamber.text.language import language_name
 from echochamber.text.phrasing import counted, name_words, shorten
+from echochamber.text.times import from_seconds
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 _CONTEXT = 60
@@ -58,7 +59,7 @@ def ago(moment: float | datetime) -> str:
     seconds = moment.timestamp() if isinstance(moment, datetime) else moment
     age = time.time() - seconds
     if not -60 < age < 7 * 86_400:
-        day = datetime.fromtimestamp(seconds, UTC)
+        day = from_seconds(seconds)
         return f"{day.day} {day:%b %Y}"
     for unit, length in _UNITS:
         if age >= length:

@@ -22,7 +22,15 @@ def test_a_database_from_0_1_0_opens_whole(environment, make_app, run, tmp_path,
     [found] = reader.get("/posts", q="quokka")["items"]
     opened = reader.get(f"/posts/{found['id']}")
     assert opened["position"] == pytest.approx([0.7936, -0.5247, -0.3082], abs=1e-3)
-    assert (opened["metadata"], opened["comments"][1]["parent_id"]) == ({"section": "city"}, "1")
+    assert opened["comments"][1]["parent_id"] == "1"
+    assert admin.get(f"/posts/{found['id']}")["metadata"] == {"section": "city"}
+
+    assert admin.get("/columns")["items"] == [{"name": "section", "shown": False}]
+    assert (
+        reader.get("/posts", outlet="Left")["total"]
+        == reader.get("/posts", outlet="left.example")["total"]
+        > 0
+    )
 
     exported = reader.get("/profile/export")
     assert [visit["outlet"] for visit in exported["visits"]] == [

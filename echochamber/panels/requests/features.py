@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from enum import Enum
 from typing import Self
 
@@ -13,6 +12,7 @@ from echochamber.panels.requests.requester import FACTS
 from echochamber.panels.requests.wording import WORDING
 from echochamber.text.lexicon import LINK, english_words
 from echochamber.text.own_words import blank, blank_edits
+from echochamber.text.times import from_seconds
 
 _IMAGE = re.compile(r"imgur\.|i\.redd\.it|\.(?:jpe?g|png|gif|webp)\b", re.IGNORECASE)
 _MARKS = {
@@ -107,7 +107,7 @@ def all_columns(
 
 
 def _date_columns(timestamp: float, period: tuple[float, float]) -> np.ndarray:
-    moment = datetime.fromtimestamp(timestamp, UTC)
+    moment = from_seconds(timestamp)
     progress = np.interp(timestamp, period, (0, 1))
     clock = 2 * np.pi * timestamp / _SECONDS_IN_A_DAY
     # A community's generosity drifts. Overlapping eras let a linear model follow the drift.

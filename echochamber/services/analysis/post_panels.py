@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.camps import Camps, find_camps
@@ -20,6 +19,7 @@ from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.store import posts
 from echochamber.store.posts import Content, Post
 from echochamber.text.comments import Comment
+from echochamber.text.times import from_seconds
 
 _NEAREST_POSTS = 20
 
@@ -63,7 +63,7 @@ def panels_for(
     )
     request = malleability = best = None
     if is_request(post.title, content.text):
-        written = datetime.fromtimestamp(post.published_at, UTC) if post.published_at else None
+        written = from_seconds(post.published_at) if post.published_at else None
         request = judge_request(post.title, content.text, written, None, weights["request"])
     counters = _counters(post, content.comments, argument)
     if content.text:

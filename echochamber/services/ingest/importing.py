@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from echochamber.errors import InputError
-from echochamber.services.ingest.intake import API_SOURCE, SAMPLE_SOURCE, Intake, Tally
+from echochamber.services.ingest.intake import Intake
 from echochamber.services.ingest.preparing import prepare, prepare_ahead
+from echochamber.services.ingest.tally import Tally
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.sources.fields import parse_record
 from echochamber.sources.files.posts import read_posts
 from echochamber.sources.records import LooseComment, PostRecord, Problem
-from echochamber.store import posts, sources
+from echochamber.store import outlets, posts, sources
+from echochamber.store.sources import API_SOURCE, SAMPLE_SOURCE
 
 _BATCH_RECORDS = 1000
 _BATCH_CHARACTERS = 4_000_000
@@ -107,6 +109,7 @@ def _import(
         intake.add_prepared(batch)
         progress(file.tell() / size, str(intake.tally))
     intake.attach_held_comments()
+    outlets.name_new(library.database)
     if not (intake.tally.stored or intake.tally.comments_waiting or intake.tally.comments_attached):
         intake.tally.error = "It holds no post that could be used."
     return intake.tally

@@ -1,83 +1,60 @@
 """Storing the records of one import or pull."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import sqlalchemy as sa
 
+from echochamber.errors import InputError
 from echochamber.services.ingest.matching import Match, Matcher
 from echochamber.services.ingest.preparing import prepare
+from echochamber.services.ingest.revisions import Revision, revise
+from echochamber.services.ingest.tally import Tally
 from echochamber.services.library import Library
 from echochamber.sources.records import LooseComment, PostRecord, Problem
-from echochamber.store import changes, lenses, post_writes, posts, selections, sources
+from echochamber.store import (
+    held_comments,
+    lenses,
+    outlets,
+    post_writes,
+    selections,
+    sources,
+)
 from echochamber.store.database import in_parts
 from echochamber.store.post_writes import PreparedPost
-from echochamber.store.sources import StoredSource
-from echochamber.text.phrasing import counted
-
-SAMPLE_SOURCE = "sample"
-API_SOURCE = "api"
-"""What a site sends over REST is the last word on its articles and their ids."""
-MOST_PROBLEMS_KEPT = 1000
+from echochamber.store.sources import SAMPLE_SOURCE, StoredSource
+from echochamber.text.comments import Comment
 
 _TURN_SECONDS = 0.025
 _FEWEST_A_TURN = 25
 _THREADS_AT_A_TIME = 50
 
 
-@dataclass
-class Tally:
-    source: str
-    new: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    skipped: int = 0
-    comments_attached: int = 0
-    comments_waiting: int = 0
-    """Comments whose posts have not arrived. They join them whenever they do."""
-    problems: list[str] = field(default_factory=list)
-    error: str | None = None
-    """Why the work stopped early. What came before it is kept."""
-
-    @property
-    def stored(self) -> int:
-        return self.new + self.updated + self.unchanged
-
-    def note(self, problem: Problem) -> None:
-        self.skipped += problem.skipped
-        # Skipped records come first, since only they lose something.
-        self.problems.insert(
-            self.skipped - 1 if problem.skipped else len(self.problems), str(problem)
-        )
-        del self.problems[MOST_PROBLEMS_KEPT:]
-
-    def __str__(self) -> str:
-        parts = [counted(self.new, "new post")]
-        parts += [
-            f"{n:,} {name}"
-            for name in ("updated", "unchanged", "skipped")
-            if (n := getattr(self, name))
-        ]
-        if self.comments_attached:
-            parts.append(f"{counted(self.comments_attached, 'comment')} attached")
-        if self.comments_waiting:
-            parts.append(f"{counted(self.comments_waiting, 'comment')} waiting for their posts")
-        return ", ".join(parts)
-
-
 class Intake:
-    def __init__(self, library: Library, spec: str, name: str | None = None) -> None:
+    def __init__(
+        self,
+        library: Library,
+        spec: str,
+        name: str | None = None,
+        *,
+        pulled: StoredSource | None = None,
+    ) -> None:
+        """Without a source that is being `pulled`, one is made when the first post is stored."""
         self.tally = Tally(name or spec)
         self._library, self._spec, self._name = library, spec, name
+        self._is_pulled, self._source_id = pulled is not None, pulled.id if pulled else None
         self._run = time.time_ns()
         self._posts_a_turn = _FEWEST_A_TURN
         self._held = _TURN_SECONDS
 
     def add(self, records: Sequence[PostRecord]) -> list[int | None]:
         """Store the records, and return each one's post id (None for one that has expired)."""
-        return self.add_prepared(prepare(self._library, records))
+        post_ids = self.add_prepared(prepare(self._library, records))
+        outlets.name_new(self._library.database)
+        return post_ids
 
     def add_prepared(self, batch: Sequence[PreparedPost]) -> list[int | None]:
         post_ids: list[int | None] = []
@@ -94,111 +71,67 @@ class Intake:
     def hold(self, comments: Sequence[LooseComment]) -> None:
         for part in in_parts(comments, 1000):
             with self._library.database.write() as connection:
-                post_writes.hold_comments(connection, part)
+                held_comments.hold(connection, part)
         self.tally.comments_waiting += len(comments)
 
     def attach_held_comments(self) -> None:
         database = self._library.database
         with database.read() as connection:
-            threads = post_writes.threads_with_held_comments(connection)
+            threads = held_comments.arrived_threads(connection)
         for part in in_parts(list(threads), _THREADS_AT_A_TIME):
             with database.read() as connection:
-                held = post_writes.held_comments(connection, part)
-                records = posts.records(connection, [threads[name] for name in part])
-            trees = {key: {c.id: c for c in post.comments or ()} for key, post in records.items()}
+                held = held_comments.of_threads(connection, part)
+            by_post: defaultdict[int, dict[str, Comment]] = defaultdict(dict)
             for _, thread, comment in held:
-                trees.get(threads[thread], {})[comment.id] = comment
-            joined = [
-                replace(records[key], comments=[*tree.values()]) for key, tree in trees.items()
-            ]
-            batch = dict(zip(trees, prepare(self._library, joined), strict=True))
+                by_post[threads[thread]][comment.id] = comment
+            revise(self._library, partial(_attach, by_post))
             with database.write() as connection:
-                changes.lock_library(connection)
-                known = post_writes.find_known(connection, list(batch))
-                post_writes.write_posts(connection, [(known[key], batch[key]) for key in known])
-                post_writes.release_comments(connection, [number for number, _, _ in held])
+                held_comments.release(connection, [number for number, _, _ in held])
             self.tally.comments_waiting = max(0, self.tally.comments_waiting - len(held))
-            self.tally.comments_attached += len(
-                {(thread, comment.id) for _, thread, comment in held}
-            )
+            self.tally.comments_attached += sum(map(len, by_post.values()))
 
     def _write(self, batch: Sequence[PreparedPost]) -> list[int | None]:
-        # Merging with a stored post can bring up a new word, which needs a transaction of its own.
-        merged: dict[str, PreparedPost] = {}
-        while True:
-            with self._library.database.write() as connection:
-                started = time.perf_counter()
-                changes.lock_library(connection)
-                if self._spec != SAMPLE_SOURCE:
-                    retire_sample(connection)
-                source = sources.ensure(connection, self._spec, self._name)
-                matcher = Matcher(
-                    connection, source.id, self._run, batch, ids_are_final=self._spec == API_SOURCE
-                )
-                matches = [matcher.match(one) for one in batch]
-                wanted = _merges(connection, source, matches)
-                if all(key in merged and merged[key].record == wanted[key] for key in wanted):
-                    final = {
-                        match.post.id: (
-                            match.post,
-                            merged.get(match.prepared.fingerprint, match.prepared),
-                        )
-                        for match in matches
-                        if match.post and match.outcome != "unchanged"
-                    }
-                    post_writes.write_posts(connection, list(final.values()))
-                    matcher.save()
-                    break
-            merged = dict(zip(wanted, prepare(self._library, list(wanted.values())), strict=True))
+        def decide(revision: Revision) -> tuple[Revision, list[Match], float]:
+            started, source = time.perf_counter(), self._source(revision.connection)
+            matcher = Matcher(revision, source, self._run, batch, is_pulled=self._is_pulled)
+            return revision, list(map(matcher.match, batch)), started
+
+        revision, matches, started = revise(self._library, decide)
         self._held = time.perf_counter() - started
         for match in matches:
-            self._count(match)
-        return [match.post.id if match.post else None for match in matches]
+            self._count(match, match.post_id in revision.rewritten)
+        return [match.post_id for match in matches]
 
-    def _count(self, match: Match) -> None:
-        setattr(self.tally, match.outcome, getattr(self.tally, match.outcome) + 1)
-        if match.reuses_id:
+    def _source(self, connection: sa.Connection) -> StoredSource:
+        if self._source_id is None:
+            self._source_id = sources.ensure(connection, self._spec, self._name).id
+        source = sources.by_id(connection, self._source_id)
+        if source is None:
+            raise InputError("The source has been removed.")
+        if self._spec != SAMPLE_SOURCE:
+            retire_sample(connection)
+        return source
+
+    def _count(self, match: Match, is_rewritten: bool) -> None:
+        if match.is_new:
+            self.tally.new += 1
+        elif is_rewritten and not match.is_repeat:
+            self.tally.updated += 1
+        else:
+            self.tally.unchanged += 1
+        if match.reused_id:
             cause = "a different record has the same id, so both are kept as posts of their own"
-            self.tally.note(
-                Problem(f"id {match.prepared.record.external_id}", cause, skipped=False)
-            )
+            self.tally.note(Problem(f"id {match.reused_id}", cause, skipped=False))
 
 
-def _merges(
-    connection: sa.Connection, source: StoredSource, matches: Sequence[Match]
-) -> dict[str, PostRecord]:
-    """By fingerprint, the updates that need something from the stored post."""
-    updates = {
-        match.post.id: match for match in matches if match.outcome == "updated" and match.post
-    }
-    merges = {}
-    for post_id, stored in posts.records(connection, list(updates)).items():
-        match = updates[post_id]
-        has_last_word = source.spec == API_SOURCE or not (
-            match.has_other_sources or source.full_text
-        )
-        if (
-            record := _merge(stored, match.prepared.record, has_last_word)
-        ) != match.prepared.record:
-            merges[match.prepared.fingerprint] = record
-    return merges
-
-
-def _merge(stored: PostRecord, arriving: PostRecord, has_last_word: bool) -> PostRecord:
-    """What came from another source, or from the article's own page, is never taken away."""
-    if arriving.comments is None and stored.comments:
-        arriving = replace(arriving, comments=stored.comments)
-    if has_last_word:
-        return arriving
-    gaps: dict[str, Any] = {
-        name: getattr(stored, name)
-        for name in (field.name for field in fields(PostRecord))
-        if getattr(arriving, name) in (None, "", []) and name != "html"
-    }
-    if len(arriving.text) < len(stored.text) / 2:
-        gaps |= {"text": stored.text, "html": stored.html}
-    gaps |= {"metadata": stored.metadata | arriving.metadata, "nsfw": stored.nsfw or arriving.nsfw}
-    return replace(arriving, **gaps)
+def _attach(comments: Mapping[int, dict[str, Comment]], revision: Revision) -> None:
+    revision.load(list(comments))
+    revision.load_records(revision.posts)
+    for post_id in revision.posts:
+        for origin in revision.origins_of[post_id]:
+            record = revision.record_of(origin)
+            thread = {one.id: one for one in record.comments or ()} | comments[post_id]
+            revision.give(origin, replace(record, comments=[*thread.values()]))
 
 
 def retire_sample(connection: sa.Connection) -> int:
@@ -208,6 +141,7 @@ def retire_sample(connection: sa.Connection) -> int:
         return 0
     ids = selections.from_sources(connection, [sample.id])
     post_writes.delete_posts(connection, ids)
+    outlets.name_afresh(connection)
     sources.delete(connection, sample.id)
     for lens in lenses.every(connection).values():
         if lens.on_sample:

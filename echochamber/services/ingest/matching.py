@@ -1,146 +1,230 @@
 """Deciding which stored post, if any, each arriving record is."""
 
-import time
+import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice
+from typing import TypeVar
 
-import sqlalchemy as sa
-
+from echochamber.services.ingest import likeness
+from echochamber.services.ingest.merging import edited
 from echochamber.services.ingest.preparing import url_key
-from echochamber.store import changes, post_writes
-from echochamber.store.post_writes import KnownPost, Origin, PreparedPost
+from echochamber.services.ingest.revisions import Revision
+from echochamber.sources.records import PostRecord
+from echochamber.store import origins, sources
+from echochamber.store.origins import Origin
+from echochamber.store.post_writes import PreparedPost
+from echochamber.store.sources import API_SOURCE, KEPT_SOURCE, StoredSource
+
+T = TypeVar("T")
+
+_SUFFIX = re.compile(r" [0-9a-f]{32}\+*$(?<!^content .{32})")
+"""What is added to the key of a second record with the same name."""
+
+_MOST_COMPARED = 20
+"""Thousands of rows may share a link or a text. Those not compared are kept, never overwritten."""
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    prepared: PreparedPost
-    outcome: Literal["new", "updated", "unchanged"]
-    post: KnownPost | None
-    """None for one that has expired or been deleted, which stays away."""
-    reuses_id: bool = False
-    """Its source has given its id to a different post too."""
-    has_other_sources: bool = False
+    post_id: int | None
+    """None for a post that has expired or been deleted, which stays away."""
+    is_new: bool = False
+    is_repeat: bool = False
+    """The source has given this very record before."""
+    reused_id: str | None = None
+    """An id that the same import or pull gave to a different post too."""
 
 
 class Matcher:
-    """Matches one batch, under the library's lock. `save` then writes down what it decided.
+    """Matches one batch from one source, and tells the revision what it decided.
 
-    A record is the post that its source gave under the same id before. Failing that, it is the
-    post with the same address or, with no address, the same content. In doubt both are kept,
-    since a duplicate can be deleted and an overwritten post is gone. With `ids_are_final`
-    there is no doubt.
+    A record is a repeat of one that its source gave before, or an edit of one, or another source's
+    article, or a new post, in that order. In doubt it is new, since a duplicate can be deleted and
+    an overwritten post is gone.
     """
 
     def __init__(
         self,
-        connection: sa.Connection,
-        source_id: int,
+        revision: Revision,
+        source: StoredSource,
         run: int,
         batch: Sequence[PreparedPost],
         *,
-        ids_are_final: bool,
+        is_pulled: bool,
     ) -> None:
-        self._connection, self._source_id, self._run = connection, source_id, run
-        self._ids_are_final = ids_are_final
-        self._origins: dict[str, Origin] = {}
-        self._posts: dict[int, KnownPost] = {}
-        self._by_key: defaultdict[str, list[KnownPost]] = defaultdict(list)
-        self._sources_of: defaultdict[int, set[int]] = defaultdict(set)
-        self._last_id = changes.last_post_id(connection)
-        self._load(list(map(_origin_key, batch)), [prepared.match_key for prepared in batch])
+        self._revision, self._source, self._run, self._is_pulled = revision, source, run, is_pulled
+        self._is_site = source.spec == API_SOURCE
+        self._own: dict[str, Origin] = {}
+        self._by_fingerprint: dict[str, Origin] = {}
+        # By name, this source's origins from earlier runs and from this one. Dicts keep the order.
+        self._earlier: defaultdict[str, dict[Origin, None]] = defaultdict(dict)
+        self._this_run: defaultdict[str, list[Origin]] = defaultdict(list)
+        # By match key, the posts that this source has, and those that only others have.
+        self._ours: defaultdict[str, list[int]] = defaultdict(list)
+        self._theirs: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        self._load(batch)
 
     def match(self, prepared: PreparedPost) -> Match:
-        key, external_id = _origin_key(prepared), prepared.record.external_id
-        suffix = self._suffix(self._origins.get(key), prepared)
-        if suffix and (key := f"{key} {suffix}") not in self._origins:
-            self._load([key], [])
-        origin, reuses_id = self._origins.get(key), bool(suffix and external_id is not None)
-        if origin and (origin.post_id is None or origin.fingerprint == prepared.fingerprint):
+        name = _name(prepared.record.external_id, prepared.match_key)
+        if origin := self._repeated(name, prepared):
+            self._claim(name, origin)
+            self._revision.note_seen(origin)
+            return Match(origin.post_id, is_repeat=True)
+        before, is_new = None, False
+        if origin := self._edited(name, prepared):
+            before = self._revision.record_of(origin)
+            self._by_fingerprint.pop(origin.fingerprint, None)
+        else:
+            twin = self._twin(prepared)
+            origin, is_new = self._add_origin(name, prepared, twin), twin is None
+        reused_id = prepared.record.external_id if is_new and self._this_run[name] else None
+        origin.fingerprint = prepared.fingerprint
+        self._by_fingerprint[origin.fingerprint] = origin
+        self._claim(name, origin)
+        record = edited(before, prepared.record, fetches_articles=self._source.full_text)
+        self._revision.give(origin, record, prepared)
+        return Match(origin.post_id, is_new, reused_id=reused_id)
+
+    def _repeated(self, name: str, prepared: PreparedPost) -> Origin | None:
+        named = self._own.get(name)
+        return (
+            named
+            if named and named.post_id is None
+            else self._by_fingerprint.get(prepared.fingerprint)
+        )
+
+    def _edited(self, name: str, prepared: PreparedPost) -> Origin | None:
+        scores = {
+            origin: self._edit_score(origin, prepared)
+            for origin in (*_first(self._earlier[name]), *_first(self._this_run[name]))
+            if origin.post_id is not None
+        }
+        best = max(scores, key=scores.__getitem__, default=None)
+        return best if best and scores[best] > 0 else None
+
+    def _edit_score(self, origin: Origin, prepared: PreparedPost) -> float:
+        now, is_this_run = prepared.record, origin.run == self._run
+        if is_this_run and not (now.external_id and (now.url or self._is_site)):
+            return 0
+        before = self._revision.record_of(origin)
+        if not (now.external_id or now.url):
+            return likeness.is_same_message(before, now)
+        if self._is_site and now.external_id:
+            return 1
+        same_link = bool(before.url) and url_key(before.url or "") == prepared.match_key
+        if is_this_run:
+            # A listing that is paged as it changes gives one post twice, with another score.
+            return same_link and (before.title, before.text) == (now.title, now.text)
+        is_own_link = same_link and _is_a_page(prepared) and len(self._ours[prepared.match_key]) < 2
+        score = likeness.edit_score(
+            before, now, has_own_link=is_own_link and bool(now.external_id or self._is_site)
+        )
+        # A feed's or forum's ids last, where a file's may be no more than row numbers.
+        return (
+            max(score, 0.1) if self._is_pulled and not likeness.is_replaced(before, now) else score
+        )
+
+    def _twin(self, prepared: PreparedPost) -> int | None:
+        """A post with the same address or, with no address, the same words."""
+        record, key = prepared.record, prepared.match_key
+        for post_id in _first(self._theirs[key]):
+            if any(_is_twin(other, prepared) for other in self._records_of(post_id)):
+                return post_id
+        for post_id in _first(self._ours[key]) if record.url else ():
+            copies = (
+                replace(one, external_id=record.external_id, url=record.url)
+                for one in self._records_of(post_id)
+            )
+            if edited(None, record, fetches_articles=False) in copies:
+                return post_id
+        return self._archived(prepared) if self._is_site and _is_a_page(prepared) else None
+
+    def _archived(self, prepared: PreparedPost) -> int | None:
+        """A site finds the articles of its imported archive by address, however they changed."""
+        connection = self._revision.connection
+        imported = [
+            post.id
+            for post in map(
+                self._revision.posts.__getitem__, _first(self._theirs[prepared.match_key])
+            )
+            if (source := sources.by_id(connection, post.source_id)) and source.is_file
+        ]
+        return imported[0] if len(imported) == 1 else None
+
+    def _add_origin(self, name: str, prepared: PreparedPost, twin: int | None) -> Origin:
+        post_id = twin or self._revision.create(self._source.id, prepared.match_key).id
+        key = name
+        for copy in count():
+            if key not in self._own:
+                break
+            key = f"{name} {prepared.fingerprint}" + "+" * copy
+        if twin:
+            self._theirs[prepared.match_key].pop(twin, None)
+            for other in [
+                one for one in self._revision.origins_of[twin] if one.source_id == self._kept_id
+            ]:
+                self._revision.withdraw(other)
+        if not any(one.source_id == self._source.id for one in self._revision.origins_of[post_id]):
+            self._ours[prepared.match_key].append(post_id)
+        self._own[key] = Origin(self._source.id, key, prepared.record.external_id, post_id, "", 0)
+        return self._own[key]
+
+    def _claim(self, name: str, origin: Origin) -> None:
+        if origin.run != self._run:
             origin.run = self._run
-            return Match(prepared, "unchanged", self._posts.get(origin.post_id or 0), reuses_id)
+            self._earlier[name].pop(origin, None)
+            self._this_run[name].append(origin)
 
-        known = self._posts[origin.post_id] if origin and origin.post_id else self._twin(prepared)
-        post = known or self._create(prepared)
-        post.title, post.text_digest, post.outlet = (
-            prepared.record.title,
-            prepared.text_digest,
-            prepared.record.outlet,
+    def _records_of(self, post_id: int) -> list[PostRecord]:
+        return list(map(self._revision.record_of, self._revision.origins_of[post_id]))
+
+    def _load(self, batch: Sequence[PreparedPost]) -> None:
+        revision = self._revision
+        kept = sources.by_spec(revision.connection, KEPT_SOURCE)
+        self._kept_id = kept.id if kept else None
+        names = [_name(one.record.external_id, one.match_key) for one in batch]
+        found = origins.find(
+            revision.connection,
+            self._source.id,
+            names,
+            [one.record.external_id for one in batch if one.record.external_id],
         )
-        self._sources_of[post.id].add(self._source_id)
-        self._origins[key] = Origin(key, external_id, post.id, prepared.fingerprint, self._run)
-        return Match(
-            prepared,
-            "updated" if known else "new",
-            post,
-            reuses_id,
-            len(self._sources_of[post.id]) > 1,
+        revision.load(
+            [one.post_id for one in found if one.post_id], [one.match_key for one in batch]
         )
-
-    def save(self) -> None:
-        """The new posts must have been written first."""
-        post_writes.write_origins(self._connection, self._source_id, list(self._origins.values()))
-        changes.set_last_post_id(self._connection, self._last_id)
-
-    def _suffix(self, origin: Origin | None, prepared: PreparedPost) -> str | None:
-        """What tells a record from the different post that already has its key, if one does."""
-        post = self._posts.get(origin.post_id or 0) if origin else None
-        has_id = prepared.record.external_id is not None
-        if (
-            not (origin and post)
-            or origin.fingerprint == prepared.fingerprint
-            or _same_text(post, prepared)
-        ):
-            return None
-        if has_id and (self._ids_are_final or post.match_key == prepared.match_key):
-            return None
-        has_moved = prepared.record.url and post.match_key.startswith("url ") and has_id
-        if has_moved and (origin.run == self._run or post.title != prepared.record.title):
-            return prepared.match_key
-        # In a later run it is an edit. Within one, it is another record.
-        return (prepared.text_digest or prepared.fingerprint) if origin.run == self._run else None
-
-    def _twin(self, prepared: PreparedPost) -> KnownPost | None:
-        """An address is enough only where it cannot be a link that many posts share."""
-        twins = self._by_key[prepared.match_key]
-        for post in twins:
-            is_ours = self._source_id in self._sources_of[post.id]
-            same_title = post.title == prepared.record.title != ""
-            if is_ours and _same_text(post, prepared) and post.outlet == prepared.record.outlet:
-                return post
-            if not is_ours and (same_title or _same_text(post, prepared)):
-                return post
-        is_a_page = "/" in prepared.match_key or "?" in prepared.match_key
-        if len(twins) == 1 and is_a_page and self._source_id not in self._sources_of[twins[0].id]:
-            return twins[0]
-        return None
-
-    def _create(self, prepared: PreparedPost) -> KnownPost:
-        self._last_id += 1
-        return self._know(
-            KnownPost(self._last_id, self._source_id, prepared.match_key, "", "", None, time.time())
+        self._own = {origin.key: origin for origin in found}
+        for post in sorted(revision.posts.values(), key=lambda post: post.id):
+            ours = [one for one in revision.origins_of[post.id] if one.source_id == self._source.id]
+            self._own |= {origin.key: origin for origin in ours}
+            if ours:
+                self._ours[post.match_key].append(post.id)
+            else:
+                self._theirs[post.match_key][post.id] = None
+        for origin in sorted(self._own.values(), key=lambda origin: origin.post_id or 0):
+            self._by_fingerprint[origin.fingerprint] = origin
+            name = _name(origin.external_id, _SUFFIX.sub("", origin.key))
+            if origin.run == self._run:
+                self._this_run[name].append(origin)
+            else:
+                self._earlier[name][origin] = None
+        revision.load_records(
+            post_id
+            for name, one in zip(names, batch, strict=True)
+            if one.fingerprint not in self._by_fingerprint
+            for post_id in (
+                *(o.post_id for o in _first(self._earlier[name])),
+                *_first(self._theirs[one.match_key]),
+            )
+            if post_id
         )
 
-    def _load(self, origin_keys: Sequence[str], match_keys: Sequence[str]) -> None:
-        origins = post_writes.find_origins(self._connection, self._source_id, origin_keys)
-        self._origins |= {origin.key: origin for origin in origins}
-        ids = [origin.post_id for origin in origins if origin.post_id]
-        found = post_writes.find_known(self._connection, ids, match_keys)
-        new = [self._know(post).id for post in found.values() if post.id not in self._posts]
-        for post_id, source_id in post_writes.sources_of(self._connection, new):
-            self._sources_of[post_id].add(source_id)
 
-    def _know(self, post: KnownPost) -> KnownPost:
-        self._posts[post.id] = post
-        self._by_key[post.match_key].append(post)
-        return post
-
-
-def _origin_key(prepared: PreparedPost) -> str:
-    external_id = prepared.record.external_id
+def _name(external_id: str | None, match_key: str) -> str:
+    """What a source knows a record by: its id, else its address, else its words."""
     if external_id is None:
-        return prepared.match_key
+        return match_key
     return (
         url_key(external_id)
         if external_id.startswith(("http://", "https://"))
@@ -148,8 +232,16 @@ def _origin_key(prepared: PreparedPost) -> str:
     )
 
 
-def _same_text(post: KnownPost, prepared: PreparedPost) -> bool:
-    """Where there is no text, the title stands for it."""
-    return post.text_digest == prepared.text_digest and bool(
-        prepared.text_digest or post.title == prepared.record.title
-    )
+def _is_twin(other: PostRecord, prepared: PreparedPost) -> bool:
+    if prepared.record.url:
+        return likeness.is_same_article(other, prepared.record, is_a_page=_is_a_page(prepared))
+    return likeness.is_same_message(other, prepared.record)
+
+
+def _is_a_page(prepared: PreparedPost) -> bool:
+    """As opposed to a site's front page, which many posts may link to."""
+    return "/" in prepared.match_key or "?" in prepared.match_key
+
+
+def _first(many: Iterable[T]) -> list[T]:
+    return list(islice(many, _MOST_COMPARED))

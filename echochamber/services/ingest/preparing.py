@@ -41,6 +41,10 @@ def prepare_ahead(
         yield from drain(keep=0)
 
 
+def fingerprint(record: PostRecord) -> str:
+    return _digest(orjson.dumps(record))
+
+
 def url_key(url: str) -> str:
     key = canonical_url(url)
     # PostgreSQL refuses to index long values.
@@ -58,18 +62,17 @@ def _prepared_posts(
 def _prepared_post(
     record: PostRecord, language: str | None, counts: bytes, lines: bytes
 ) -> PreparedPost:
+    match_key = url_key(record.url) if record.url else _content_key(record)
+    return PreparedPost(record, match_key, fingerprint(record), language, counts, lines)
+
+
+def _content_key(record: PostRecord) -> str:
     text_digest = _digest(record.text.encode()) if record.text else ""
-    if record.url:
-        match_key = url_key(record.url)
-    else:
-        content = [record.external_id, record.outlet, record.title, text_digest, record.image_url]
-        if record.external_id is None:
-            # Without an id, only these tell two people's identical words apart.
-            content += [record.author, str(record.published_at or "")]
-        match_key = f"content {_digest(orjson.dumps(content))}"
-    return PreparedPost(
-        record, match_key, text_digest, _digest(orjson.dumps(record)), language, counts, lines
-    )
+    content = [record.external_id, record.outlet, record.title, text_digest, record.image_url]
+    if record.external_id is None:
+        # Without an id, only these tell two people's identical words apart.
+        content += [record.author, str(record.published_at or "")]
+    return f"content {_digest(orjson.dumps(content))}"
 
 
 def _digest(data: bytes) -> str:

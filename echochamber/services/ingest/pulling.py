@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from echochamber.errors import InputError, SourceError
-from echochamber.services.ingest.intake import Intake, Tally
+from echochamber.services.ingest.intake import Intake
 from echochamber.services.ingest.subscriptions import open_source
+from echochamber.services.ingest.tally import Tally
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.store import sources
 from echochamber.store.sources import StoredSource
@@ -28,7 +29,7 @@ def pull(
 def refresh(
     library: Library, stored: StoredSource, limit: int | None = None, progress: Progress = quietly
 ) -> Tally:
-    intake = Intake(library, stored.spec)
+    intake = Intake(library, stored.spec, pulled=stored)
     tally, title = intake.tally, stored.title
     interval = 60 * max(1, library.settings.refresh_minutes)
     try:

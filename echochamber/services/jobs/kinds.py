@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from echochamber.errors import InputError, NotFoundError, SourceError
 from echochamber.services.ingest import importing, pulling, subscriptions
-from echochamber.services.ingest.intake import Tally
+from echochamber.services.ingest.tally import Tally
 from echochamber.services.lenses import fitting
 from echochamber.services.library import Library, Progress
 from echochamber.services.map import topic_layout

@@ -1,9 +1,11 @@
 """What the worker does unasked: scheduling pulls and refits, and clearing out what is stale."""
 
 import time
+from weakref import WeakKeyDictionary
 
+from echochamber.services.ingest import removal
 from echochamber.services.jobs.kinds import request_refit
-from echochamber.services.lenses import fitting
+from echochamber.services.lenses import staleness
 from echochamber.services.library import Library
 from echochamber.store import (
     changes,
@@ -22,6 +24,8 @@ _SHOWN_DAYS = 60
 _SETTLED_SECONDS = 3
 _REFIT_RETRY_SECONDS = 600
 _EXPIRED_AT_A_TIME = 200
+_found_to_fit: WeakKeyDictionary[Library, object] = WeakKeyDictionary()
+"""The posts and the lens as they last were found to fit, since finding out reads many posts."""
 
 
 def schedule_pulls(library: Library) -> None:
@@ -40,9 +44,14 @@ def schedule_refit(library: Library) -> None:
     with library.database.read() as connection:
         quiet = changes.seconds_since_latest(connection)
         failed = jobs.last_failure(connection, "fit")
+        seen = changes.latest(connection), lenses.every(connection).get(lenses.DEFAULT_LENS)
     just_failed = failed and time.time() - failed.updated_at < min(quiet, _REFIT_RETRY_SECONDS)
-    if quiet >= _SETTLED_SECONDS and not just_failed and fitting.is_outgrown(library):
+    if quiet < _SETTLED_SECONDS or just_failed or seen == _found_to_fit.get(library):
+        return
+    if staleness.is_outgrown(library):
         request_refit(library, lenses.DEFAULT_LENS, only_if_outgrown=True)
+    else:
+        _found_to_fit[library] = seen
 
 
 def clear_out(library: Library) -> None:
@@ -52,6 +61,7 @@ def clear_out(library: Library) -> None:
         marks.forget_shown(connection, now - _SHOWN_DAYS * _DAY)
         jobs.delete_ended(connection, now - _DAY)
     expire_posts(library)
+    removal.delete_no_longer_saved(library)
 
 
 def expire_posts(library: Library) -> int:

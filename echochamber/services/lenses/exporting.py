@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -20,6 +19,7 @@ from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
 from echochamber.store import posts
 from echochamber.store.posts import Post
+from echochamber.text.times import from_seconds
 
 Table = tuple[list[str], Iterator[list[Any]]]
 
@@ -119,11 +119,7 @@ def _cell(value: Any) -> Any:
 
 
 def _about(post: Post) -> list[Any]:
-    when = (
-        None
-        if post.published_at is None
-        else datetime.fromtimestamp(post.published_at, UTC).isoformat()
-    )
+    when = None if post.published_at is None else from_seconds(post.published_at).isoformat()
     return [post.id, post.external_id, post.heading, post.url, post.outlet, post.author, when]
 
 

@@ -17,19 +17,19 @@ from echochamber.lens.archive import lens_from_bytes, lens_from_table, lens_to_b
 from echochamber.lens.fit import DEFAULT_WORDS, FEWEST_POSTS, FitOptions, fit_lens
 from echochamber.lens.model import Lens, Weighting
 from echochamber.lens.topics import with_topics
-from echochamber.services.ingest.intake import SAMPLE_SOURCE
+from echochamber.services.lenses.staleness import is_outgrown
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.services.library.corpora import Loaded, load_posts
 from echochamber.services.query.filters import PostFilter
 from echochamber.store import changes, lenses, posts, selections, sources, state
 from echochamber.store.lenses import DEFAULT_LENS, StoredLens
 from echochamber.store.selections import Selection
+from echochamber.store.sources import SAMPLE_SOURCE
 from echochamber.text.language import language_code
 
 MOST_FITTED_POSTS = 50_000
 """Beyond this, more posts cost memory and no longer move the axes. All are still placed."""
 
-_GROWTH = 0.25
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
 _ZIP = b"PK"
 
@@ -119,16 +119,6 @@ def load(
 def save(library: Library, name: str, path: Path) -> None:
     with library.database.read() as connection:
         write_whole(path, lenses.data(connection, lenses.every(connection)[name].version))
-
-
-def is_outgrown(library: Library) -> bool:
-    """Whether the default lens is missing, or is ours to refit and no longer fits."""
-    with library.database.read() as connection:
-        lens = lenses.every(connection).get(DEFAULT_LENS)
-        if lens is None:
-            return posts.count(connection) >= FEWEST_POSTS
-        grown = posts.count(connection, lens.change) >= max(1, _GROWTH * lens.library_posts)
-        return lens.automatic and grown
 
 
 def refit_if_outgrown(library: Library, progress: Progress = quietly) -> bool:

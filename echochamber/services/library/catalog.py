@@ -13,6 +13,7 @@ from echochamber.ranking.farthest import Points
 from echochamber.ranking.sides import OutletPool
 from echochamber.ranking.subjects import Subject
 from echochamber.ranking.variety import NO_OUTLET
+from echochamber.sources.outlets import OutletDirectory
 from echochamber.store.lenses import StoredLens
 from echochamber.store.posts import latest_believable_date
 
@@ -58,6 +59,7 @@ class Catalog:
 
     stored: StoredLens
     lens: Lens
+    outlet_directory: OutletDirectory
     outlet_names: Sequence[str]
     language_names: Sequence[str]
     coarse_error: float
@@ -120,12 +122,10 @@ class Catalog:
         return [None if code == NO_OUTLET else self.outlet_names[code] for code in codes]
 
     def codes_of(self, outlets: Sequence[str | None]) -> np.ndarray:
-        return np.array(
-            [self._outlet_codes.get((name or "").lower(), NO_OUTLET) for name in outlets], int
-        )
+        return np.array([self._outlet_codes.get(name or "", NO_OUTLET) for name in outlets], int)
 
     def from_outlets(self, outlets: Sequence[str]) -> np.ndarray:
-        codes = self.codes_of(outlets)
+        codes = self.codes_of(list(map(self.outlet_directory.find, outlets)))
         return np.isin(self.outlets, codes[codes != NO_OUTLET])
 
     def topic_vectors(self, rows: np.ndarray) -> np.ndarray:
@@ -202,4 +202,4 @@ class Catalog:
 
     @cached_property
     def _outlet_codes(self) -> dict[str, int]:
-        return {name.lower(): code for code, name in enumerate(self.outlet_names)}
+        return {name: code for code, name in enumerate(self.outlet_names)}

@@ -24,7 +24,7 @@ from echochamber.ranking.farthest import coarsen
 from echochamber.services.library.catalog import Catalog, columns
 from echochamber.services.library.corpora import Loaded, load_posts
 from echochamber.services.library.weights import Weights, blob_name
-from echochamber.store import changes, lenses, posts, selections
+from echochamber.store import changes, lenses, outlets, posts, selections
 from echochamber.store.column_files import Arrays, ColumnFiles, DamagedCacheError
 from echochamber.store.database import Database, in_parts
 from echochamber.store.lenses import CatalogVersion, StoredLens
@@ -139,10 +139,11 @@ class CatalogCache:
             files = _open_files(connection, folder, lens, verify)
             if files.notes.get("change") != changes.latest(connection):
                 self._catch_up(connection, files, lens, progress)
+            directory = outlets.directory(connection)
             arrays: dict[str, Any] = files.arrays()
             arrays |= {name: arrays[name].copy() for name in _PRIVATE_COLUMNS}
         names = files.notes["outlets"], files.notes["languages"], files.notes["coarse_error"]
-        return Catalog(stored, lens, *names, **arrays), files.notes["change"]
+        return Catalog(stored, lens, directory, *names, **arrays), files.notes["change"]
 
     def _catch_up(
         self,
@@ -231,12 +232,12 @@ def _no_notes() -> dict[str, Any]:
 
 
 def _encode(values: Sequence[str | None], names: list[str]) -> np.ndarray:
-    """Each value's place in `names`, whatever its case, or -1 for None. New ones are added."""
-    codes = {name.lower(): code for code, name in enumerate(names)}
+    """Each value's place in `names`, or -1 for None. New ones are added."""
+    codes = {name: code for code, name in enumerate(names)}
     for value in dict.fromkeys(filter(None, values)):
-        if codes.setdefault(value.lower(), len(names)) == len(names):
+        if codes.setdefault(value, len(names)) == len(names):
             names.append(value)
-    return np.array([codes[value.lower()] if value else -1 for value in values])
+    return np.array([codes[value] if value else -1 for value in values])
 
 
 def _prefix(lens_name: str) -> str:

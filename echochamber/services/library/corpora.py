@@ -14,7 +14,8 @@ from echochamber.store.words import Vocabulary, packed_words
 
 def counted_text(record: PostRecord) -> str:
     """All of a post that its words are counted from, headline first."""
-    parts = (record.title, record.text, *(comment.text for comment in record.comments or ()))
+    comments = (comment.text for comment in record.comments or ())
+    parts = (record.title, record.text, *record.other_wordings, *comments)
     return "\n".join(filter(None, parts))
 
 

@@ -11,12 +11,11 @@ import numpy as np
 from echochamber.errors import InputError
 from echochamber.services.reader.sides import sides_at, wing_names
 from echochamber.services.reader.viewpoint import Viewpoint
-from echochamber.store import posts, sources
+from echochamber.store import extra_columns, posts, sources
 from echochamber.text.phrasing import shorten
 
 BUILT_IN = ("score", "topic", "side", "outlet", "source", "author", "date")
 _MOST_GROUPS = 9
-_COLUMN_SAMPLE = 300
 
 
 @dataclass(frozen=True)
@@ -28,24 +27,15 @@ class Colouring:
     groups: Sequence[str] = field(default_factory=list)
 
 
-def choices(view: Viewpoint) -> list[str]:
-    """The built-in colourings, then the columns that came with the posts."""
-
-    def columns() -> list[str]:
-        catalog = view.catalog
-        rows = np.append(
-            catalog.sample(catalog.live, _COLUMN_SAMPLE), np.arange(len(catalog))[-20:]
-        )
-        found = posts.metadata(view.connection, catalog.ids[rows].tolist())
-        return sorted({name for metadata in found.values() for name in metadata})
-
-    own = view.catalog.remember("columns", columns)
+def choices(view: Viewpoint, *, for_admin: bool = False) -> list[str]:
+    """The built-in colourings, then the posts' extra columns that this person may see."""
+    own = (extra_columns.every if for_admin else extra_columns.shown)(view.connection)
     return [*BUILT_IN, *(f"column:{name}" for name in own)]
 
 
 def resolve(view: Viewpoint, name: str) -> str:
-    """A column may be named without its prefix."""
-    known = choices(view)
+    """A column may be named without its prefix. Naming one is the admin's choice to show it."""
+    known = choices(view, for_admin=True)
     for spelling in (f"column:{name}", name):
         if spelling in known:
             return spelling

@@ -35,11 +35,14 @@ class _Dots:
     titles: list[str]
 
 
-def readers_map(library: Library, reader: Reader, include: Sequence[int] = ()) -> dict[str, Any]:
+def readers_map(
+    library: Library, reader: Reader, include: Sequence[int] = (), *, for_admin: bool = False
+) -> dict[str, Any]:
     """As their preferences have it. The axes stand in while the Topics view is being laid out."""
     wants_topics, colour = reader.preferences.map_view == "topics", reader.preferences.colour
     with viewpoint(library, reader) as view:
         layout, is_due = find_layout(view) if wants_topics else (None, False)
+        colour = colour if colour in colourings.choices(view, for_admin=for_admin) else "score"
         # Before any visit, every post has the same score.
         colour = "topic" if colour == "score" and not len(view.history) else colour
         drawn = draw_map(view, layout=layout, colours=[colour], include=include)

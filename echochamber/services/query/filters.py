@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from echochamber.errors import InputError
 from echochamber.services.ingest import subscriptions
 from echochamber.services.library.catalog import Catalog
-from echochamber.store import selections
+from echochamber.store import outlets, selections
 from echochamber.store.selections import ALL_POSTS, Selection
 
 
@@ -35,7 +35,12 @@ class PostFilter:
 
     def selection(self, connection: sa.Connection, within: Selection = ALL_POSTS) -> Selection:
         (since, until), sources = self.period(), self._source_ids(connection)
-        return replace(within, source_ids=sources, outlets=self.outlets, since=since, until=until)
+        spellings = (
+            outlets.directory(connection).spellings_of(self.outlets) if self.outlets else None
+        )
+        return replace(
+            within, source_ids=sources, outlet_spellings=spellings, since=since, until=until
+        )
 
     def narrow(self, connection: sa.Connection, catalog: Catalog, allowed: np.ndarray) -> None:
         """Clear the rows of `allowed` that do not pass."""

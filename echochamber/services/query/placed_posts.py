@@ -46,7 +46,9 @@ class PlacedPosts:
     @cached_property
     def titles(self) -> Corpus:
         private = list(compress(self.visits, self.rows < 0))
-        return Corpus.from_texts([v.title or "" for v in private], [v.outlet for v in private])
+        return Corpus.from_texts(
+            [v.title or "" for v in private], list(map(self._outlet_of, private))
+        )
 
     @cached_property
     def title_placement(self) -> Placement:
@@ -78,6 +80,9 @@ class PlacedPosts:
     def outlets(self) -> list[str | None]:
         stored = iter(self.catalog.outlets_of(self.rows[self.rows >= 0]))
         return [
-            next(stored) if row >= 0 else self.visits[place].outlet
+            next(stored) if row >= 0 else self._outlet_of(self.visits[place])
             for place, row in enumerate(self.rows.tolist())
         ]
+
+    def _outlet_of(self, visit: Visit) -> str | None:
+        return visit.outlet and self.catalog.outlet_directory.name_of(visit.outlet)

@@ -36,6 +36,8 @@ class Reader:
     feed_token: str | None = None
     key: str | None = None
     """Names the session inside cookies and links that the server has signed."""
+    is_site_reader: bool = False
+    """Known by a site's own id, so that only the admin can make one or act as one."""
 
     @property
     def session_id(self) -> int:

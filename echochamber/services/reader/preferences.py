@@ -1,15 +1,15 @@
 """Checking and changing a reader's preferences."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from difflib import get_close_matches
 from typing import Any
 
 from echochamber.errors import InputError, NotFoundError, UnauthorizedError
 from echochamber.lens.custom import WordAxis, is_axis_number
 from echochamber.services.library import Library
 from echochamber.services.reader.model import Preferences, Reader
-from echochamber.sources.addresses import outlet_of
-from echochamber.store import lenses, sessions
+from echochamber.store import lenses, outlets, sessions
 from echochamber.text.language import language_code
 from echochamber.text.tokens import tokenize
 
@@ -19,9 +19,11 @@ MOST_QUESTIONS = 20
 
 def set_preferences(library: Library, reader: Reader, **changes: Any) -> Reader:
     _check(library, reader, changes)
-    for name, tidy in (("languages", language_code), ("muted_outlets", _outlet_name)):
-        if name in changes:
-            changes[name] = list(dict.fromkeys(map(tidy, changes[name])))
+    if "languages" in changes:
+        changes["languages"] = list(dict.fromkeys(map(language_code, changes["languages"])))
+    if "muted_outlets" in changes:
+        already = reader.preferences.muted_outlets
+        changes["muted_outlets"] = _real_outlets(library, changes["muted_outlets"], already)
     return revise_preferences(library, reader, lambda preferences: replace(preferences, **changes))
 
 
@@ -58,6 +60,7 @@ def set_outlet_side(library: Library, reader: Reader, outlet: str, side: float |
 
 
 def mute_outlet(library: Library, reader: Reader, outlet: str) -> None:
+    [outlet] = _real_outlets(library, [outlet])
     revise_preferences(
         library,
         reader,
@@ -73,9 +76,18 @@ def keep_question(library: Library, reader: Reader, question: str, *, kept: bool
     revise_preferences(library, reader, revise)
 
 
-def _outlet_name(typed: str) -> str:
-    """An address is spelled like the outlets that come from links."""
-    return outlet_of(f"https://{typed}" if typed.lower().startswith("www.") else typed) or typed
+def _real_outlets(library: Library, typed: Sequence[str], exempt: Sequence[str] = ()) -> list[str]:
+    """By the library's own names, since any other would mute nothing."""
+    with library.database.read() as connection:
+        directory = outlets.directory(connection)
+    found = [name if name in exempt else directory.find(name) for name in typed]
+    if None in found:
+        unknown = typed[found.index(None)]
+        by_lower = {name.lower(): name for name in directory.names}
+        near = [by_lower[name] for name in get_close_matches(unknown.lower(), by_lower)]
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        raise InputError(f"No post here is from an outlet called “{unknown}”.{hint}")
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _check(library: Library, reader: Reader, changes: Mapping[str, Any]) -> None:

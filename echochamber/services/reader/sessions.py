@@ -60,9 +60,14 @@ def set_feed(library: Library, reader: Reader, *, enabled: bool) -> str | None:
 def erase(library: Library, reader: Reader) -> None:
     with library.database.write() as connection:
         sessions.delete(connection, reader.session_id)
+    library.database.scrub()
 
 
 def _reader(session: Session) -> Reader:
     return Reader(
-        session.id, Preferences(**session.preferences), session.feed_token, session.token_digest
+        session.id,
+        Preferences(**session.preferences),
+        session.feed_token,
+        session.token_digest,
+        is_site_reader=session.token_digest is None,
     )

@@ -30,8 +30,10 @@ def sides_of(view: Viewpoint, placed: PlacedPosts) -> Sides:
         by_post = sources.leanings(view.connection, ids)
         sides = sides.overridden(np.array([by_post.get(key, np.nan) for key in ids]), Basis.GIVEN)
     sides = sides.overridden(_or_nan(catalog.leanings, rows), Basis.GIVEN)
-    if corrected := {name.lower(): side for name, side in view.preferences.outlet_sides.items()}:
-        chosen = [corrected.get((outlet or "").lower(), np.nan) for outlet in placed.outlets]
+    if own := view.preferences.outlet_sides:
+        directory = catalog.outlet_directory
+        corrected = {directory.find(name) or directory.name_of(name): own[name] for name in own}
+        chosen = [corrected.get(outlet or "", np.nan) for outlet in placed.outlets]
         sides = sides.overridden(np.array(chosen), Basis.READER)
     return sides
 

@@ -4,6 +4,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from echochamber.services.library import Library
+from echochamber.services.query.filters import PostFilter
 from echochamber.services.query.mutes import posts_with_words
 from echochamber.services.reader.model import Preferences, Reader
 from echochamber.store import marks, selections, visits
@@ -20,7 +21,8 @@ def muted(library: Library, connection: sa.Connection, preferences: Preferences)
     ids = posts_with_words(library, connection, preferences.muted_words)
     if not preferences.muted_outlets:
         return ids
-    return np.union1d(ids, selections.ids(connection, Selection(outlets=preferences.muted_outlets)))
+    selection = PostFilter(outlets=preferences.muted_outlets).selection(connection)
+    return np.union1d(ids, selections.ids(connection, selection)).astype(int)
 
 
 def dismissed(connection: sa.Connection, reader: Reader) -> list[int]:

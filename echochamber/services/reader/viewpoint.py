@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import sqlalchemy as sa
@@ -20,6 +21,7 @@ from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.query.placed_posts import PlacedPosts
 from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Preferences, Reader
+from echochamber.services.reader.revisits import distinct_pages
 from echochamber.store import marks, posts, selections, sources, visits
 from echochamber.store.marks import Kind, Mark
 from echochamber.store.posts import Post
@@ -28,7 +30,6 @@ from echochamber.store.visits import Visit
 RECENT_VISITS = 2000
 _SUBJECTS_KEPT = 8000
 _SHOWINGS_KEPT = 1000
-_TITLES_TRIED = 5 * HISTORY_LENGTH
 
 
 @dataclass(frozen=True)
@@ -74,23 +75,28 @@ class Viewpoint:
     def marked(self, kind: Kind) -> list[int]:
         return marks.post_ids(self.connection, self.reader.id or 0, kind)
 
-    def latest_visited(self, count: int) -> PlacedPosts:
-        """Oldest first. A post that was read again stands at its last visit."""
-        latest: dict[object, Visit] = {}
-        for visit in self.visits:
-            latest.setdefault(visit.post_id or visit.url or visit.title, visit)
-            if len(latest) == count:
-                break
-        return PlacedPosts.of_visits(self.catalog, list(latest.values())[::-1])
+    def latest_visited(self, count: int | None = None, *, by_title: bool = False) -> PlacedPosts:
+        """Oldest first, and by default all. A page opened again stands at its last visit."""
+        latest = list(islice(distinct_pages(self.visits, by_title=by_title), count))
+        if len(latest) != count and len(self.visits) == RECENT_VISITS:
+            latest = list(islice(distinct_pages(self._every_visit, by_title=by_title), count))
+        return PlacedPosts.of_visits(self.catalog, latest[::-1])
+
+    @cached_property
+    def _every_visit(self) -> list[Visit]:
+        return visits.latest(self.connection, self.reader.session_id)
 
     @cached_property
     def history(self) -> PlacedPosts:
-        """The reads that the centroid and the shelves follow."""
-        placed = self.latest_visited(HISTORY_LENGTH)
-        if placed.have_a_place.all():
-            return placed
-        placed = self.latest_visited(_TITLES_TRIED)
-        return placed.take(np.flatnonzero(placed.have_a_place)[-HISTORY_LENGTH:])
+        """What the centroid and the shelves follow: the latest reads that the lens can place."""
+        tried = HISTORY_LENGTH
+        while True:
+            latest = self.latest_visited(tried, by_title=True)
+            if latest.have_a_place.all():
+                return latest
+            if len(latest) < tried or latest.have_a_place.sum() >= HISTORY_LENGTH:
+                return latest.take(np.flatnonzero(latest.have_a_place)[-HISTORY_LENGTH:])
+            tried *= 5
 
     @cached_property
     def centroid(self) -> np.ndarray | None:

@@ -2,23 +2,24 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from datetime import UTC, date, datetime
+from dataclasses import asdict, dataclass, field, replace
+from datetime import date
 from typing import Any, BinaryIO, get_args
 
 import sqlalchemy as sa
 
 from echochamber.errors import InputError, NotFoundError, UnauthorizedError
-from echochamber.services.ingest.intake import API_SOURCE
 from echochamber.services.ingest.preparing import url_key
 from echochamber.services.library import Library
 from echochamber.services.query.filters import timestamp
 from echochamber.services.reader.model import Reader
 from echochamber.sources.addresses import outlet_of
 from echochamber.sources.records import Problem
-from echochamber.store import marks, posts, sessions, visits
+from echochamber.store import marks, outlets, posts, sessions, visits
 from echochamber.store.database import in_parts
+from echochamber.store.sources import API_SOURCE
 from echochamber.store.visits import NewVisit, Visit
+from echochamber.text.times import from_seconds
 
 _CLOCK_SLACK = 300
 
@@ -76,6 +77,7 @@ def undo_visit(library: Library, reader: Reader, visit_id: int) -> None:
     with library.database.write() as connection:
         if not visits.delete(connection, reader.session_id, visit_id):
             raise NotFoundError(f"This session has no visit {visit_id}.")
+    library.database.scrub()
 
 
 def start_over(library: Library, reader: Reader) -> None:
@@ -83,6 +85,7 @@ def start_over(library: Library, reader: Reader) -> None:
     with library.database.write() as connection:
         visits.delete(connection, reader.session_id)
         marks.delete(connection, reader.session_id, "shown")
+    library.database.scrub()
 
 
 def mark(library: Library, reader: Reader, post_id: int, kind: marks.Kind, *, on: bool) -> None:
@@ -106,13 +109,12 @@ def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) 
         raise InputError(f"{name} holds no links. {' '.join(tally.problems[:1])}".strip())
     with library.database.read() as connection:
         stored = posts.with_match_keys(connection, list({key for _, key in entries}))
-        earlier = visits.latest(connection, session_id)
-    times = {(one.match_key or one.post_id, one.visited_at) for one in earlier}
+        times = visits.places_and_times(connection, session_id)
     places = {place for place, _ in times}
     new, now = [], time.time()
     for entry, key in entries:
         post_id = stored.get(key)
-        when = min(now, entry.visited_at.timestamp()) if entry.visited_at else None
+        when = entry.visited_at.timestamp() if entry.visited_at else None
         if any(
             (place, when) in times if when else place in places for place in (key, post_id or key)
         ):
@@ -120,8 +122,13 @@ def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) 
             continue
         times.add((key, when or now))
         places.add(key)
+        claimed = when if when and when > now else None
         private = () if post_id else (entry.title or "", entry.url, outlet_of(entry.url), key)
-        new.append(NewVisit(session_id, when or now, post_id, *private))
+        new.append(
+            replace(
+                NewVisit(session_id, min(now, when or now), post_id, *private), claimed_at=claimed
+            )
+        )
         tally.matched += post_id is not None
         tally.private += post_id is None
     for part in in_parts(new, 1000):
@@ -138,7 +145,12 @@ def history(library: Library, reader: Reader, limit: int | None = None) -> list[
 
 def describe_visits(connection: sa.Connection, listed: Sequence[Visit]) -> list[dict[str, Any]]:
     found = posts.by_id(connection, list({one.post_id for one in listed if one.post_id}))
-    return [_describe(one, found.get(one.post_id or 0)) for one in listed]
+    directory = outlets.directory(connection) if any(one.outlet for one in listed) else None
+    named = (
+        one._replace(outlet=directory.name_of(one.outlet)) if directory and one.outlet else one
+        for one in listed
+    )
+    return [_describe(one, found.get(one.post_id or 0)) for one in named]
 
 
 def export(library: Library, reader: Reader) -> dict[str, Any]:
@@ -160,7 +172,7 @@ def _describe(one: Visit, post: posts.Post | None) -> dict[str, Any]:
     return {
         "id": one.id,
         "post_id": one.post_id,
-        "visited_at": datetime.fromtimestamp(one.visited_at, UTC),
+        "visited_at": from_seconds(one.visited_at),
         "title": post.heading if post else one.title,
         "url": post.url if post else one.url,
         "outlet": post.outlet if post else one.outlet,

@@ -8,15 +8,12 @@ import numpy as np
 
 from echochamber.errors import InputError, NotFoundError
 from echochamber.ranking.breadth import Breadth, diversity, effective_number, measure_breadth
-from echochamber.services.ingest.intake import API_SOURCE
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.query.placed_posts import PlacedPosts
 from echochamber.services.reader.sides import sides_of
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.store import posts, visits
-
-CROWD_VISITS = 20_000
-AUDIENCE_VISITS = 500_000
+from echochamber.store.sources import API_SOURCE
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ def score_list(view: Viewpoint, post_ids: Sequence[int], external_ids: Sequence[
 
 def audience(view: Viewpoint, period: PostFilter = EVERYTHING) -> Audience:
     catalog = view.catalog
-    readers = list(rows_by_session(view, AUDIENCE_VISITS, period).values())
+    readers = list(rows_by_session(view, period).values())
     everything = np.array([row for rows in readers for row in rows], int)
     return Audience(
         len(readers),
@@ -66,10 +63,12 @@ def audience(view: Viewpoint, period: PostFilter = EVERYTHING) -> Audience:
 
 
 def rows_by_session(
-    view: Viewpoint, limit: int = CROWD_VISITS, period: PostFilter = EVERYTHING
+    view: Viewpoint, period: PostFilter = EVERYTHING, *, site_readers_only: bool = False
 ) -> dict[int, list[int]]:
-    """The rows that each session has read, among everyone's latest visits."""
-    pairs = set(visits.of_everyone(view.connection, limit, *period.period()))
+    """The rows that each session has read."""
+    pairs = visits.of_everyone(
+        view.connection, *period.period(), site_readers_only=site_readers_only
+    )
     by_session: defaultdict[int, list[int]] = defaultdict(list)
     rows = view.catalog.rows_of([post_id for _, post_id in pairs])
     for (session, _), row in zip(pairs, rows.tolist(), strict=True):

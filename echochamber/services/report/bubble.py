@@ -1,7 +1,7 @@
 """My bubble: how wide one reader's reading is. It measures exposure, not opinion."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from echochamber.ranking.breadth import Breadth, effective_number
 from echochamber.ranking.distance import distances
 from echochamber.services.query.placed_posts import PlacedPosts
 from echochamber.services.reader.sides import wing_names
-from echochamber.services.reader.viewpoint import RECENT_VISITS, Viewpoint
+from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.report.audience import breadth_of, rows_by_session
 from echochamber.services.shelves.far import eligible
 from echochamber.services.shelves.freshness import appeal
@@ -17,6 +17,7 @@ from echochamber.sources.addresses import canonical_url, outlet_of
 from echochamber.sources.starter import StarterFeed, starter_feeds
 from echochamber.store import sources
 from echochamber.store.posts import Post
+from echochamber.text.times import from_seconds
 
 SMALLEST_CROWD = 5
 WINDOW = 20
@@ -69,11 +70,13 @@ class Report:
     blind_spots: list[BlindSpot]
     breadth_over_time: list[BreadthPoint]
     crowd: Crowd | None
+    effective_topics_at_random: float
+    """What as many posts, drawn at random from the library, would be expected to give."""
     suggested_feeds: list[StarterFeed]
 
 
 def report(view: Viewpoint) -> Report:
-    catalog, reads = view.catalog, view.latest_visited(RECENT_VISITS)
+    catalog, reads = view.catalog, view.latest_visited()
     placed = reads.take(np.flatnonzero(reads.have_a_place))
     labels = catalog.lens.topic_labels
     read = np.bincount(placed.topics, minlength=len(labels))
@@ -93,6 +96,7 @@ def report(view: Viewpoint) -> Report:
         _blind_spots(view, topics) if len(placed) else [],
         _over_time(placed),
         _crowd(view, breadth.effective_topics) if len(placed) else None,
+        _at_random([topic.available_share for topic in topics], len(placed)),
         _suggested_feeds(view) if len(placed) else [],
     )
 
@@ -119,7 +123,7 @@ def _over_time(reads: PlacedPosts) -> list[BreadthPoint]:
     ends = np.unique(np.linspace(1, len(reads), min(len(reads), _TIME_POINTS)).round().astype(int))
     return [
         BreadthPoint(
-            datetime.fromtimestamp(reads.visits[end - 1].visited_at, UTC),
+            from_seconds(reads.visits[end - 1].visited_at),
             end,
             effective_number(reads.topics[:end][-WINDOW:].tolist()),
         )
@@ -128,13 +132,25 @@ def _over_time(reads: PlacedPosts) -> list[BreadthPoint]:
 
 
 def _crowd(view: Viewpoint, own: float) -> Crowd | None:
-    """With only a few others, the comparison would give away how each of them reads."""
-    others = [rows for session, rows in rows_by_session(view).items() if session != view.reader.id]
+    """Only among a site's own readers, whom the admin may see anyway.
+
+    Anyone can start anonymous sessions, and could surround one real reader with them until the
+    median was that reader's own figure.
+    """
+    if not view.reader.is_site_reader:
+        return None
+    everyone = rows_by_session(view, site_readers_only=True)
+    others = [rows for session, rows in everyone.items() if session != view.reader.id]
     if len(others) < SMALLEST_CROWD:
         return None
     theirs = np.array([effective_number(view.catalog.topics[rows].tolist()) for rows in others])
     narrower = (np.mean(theirs < own) + np.mean(theirs <= own)) / 2
     return Crowd(len(others), float(np.median(theirs)), float(100 * narrower))
+
+
+def _at_random(shares: list[float], posts: int) -> float:
+    chance_of_one_topic = sum(share**2 for share in shares)
+    return posts / (1 + (posts - 1) * chance_of_one_topic) if posts else 0.0
 
 
 def _suggested_feeds(view: Viewpoint) -> list[StarterFeed]:

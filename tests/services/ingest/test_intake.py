@@ -4,27 +4,10 @@ from echochamber.services.ingest import importing, removal, subscriptions
 from echochamber.services.lenses import fitting
 from echochamber.services.reader import browsing, visiting
 from echochamber.services.reader.model import Reader
-from tests.helpers import add, new_reader, post, posts, write_lines
+from tests.helpers import add, new_reader, post, posts
+from tests.services.ingest.stored import stored, titles
 
 URL = "https://paper.example/2026/rent-cap"
-
-
-@pytest.fixture
-def load(library, tmp_path):
-    def load(name, *records):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        return importing.import_file(library, write_lines(tmp_path / name, records), {})
-
-    return load
-
-
-def stored(library):
-    listed = browsing.list_posts(library, Reader(), limit=1000).items
-    return [browsing.open_post(library, one.id) for one in listed]
-
-
-def titles(library):
-    return [one.title for one, _ in stored(library)]
 
 
 def test_importing_again_changes_nothing(load):
@@ -34,9 +17,9 @@ def test_importing_again_changes_nothing(load):
 
 
 def test_an_edit_updates_in_place_and_keeps_visits(library, load):
-    load("a.jsonl", {"id": 1, "title": "Before"})
+    load("a.jsonl", {"id": 1, "title": "Before", "text": "The vote"})
     reader = new_reader(library, 1)
-    load("a.jsonl", {"id": 1, "title": "After"})
+    load("a.jsonl", {"id": 1, "title": "After", "text": "The vote"})
     assert (
         [visit["title"] for visit in visiting.history(library, reader)]
         == titles(library)
@@ -61,14 +44,14 @@ def test_one_article_through_two_sources_is_one_post(library, load):
         "b.jsonl",
         {"id": "b", "title": "Cap is law", "url": URL.replace("https", "http") + "?utm_source=x"},
     )
-    assert titles(library) == ["Cap is law"]
+    assert titles(library) == ["Rent cap passes"]
     assert browsing.list_posts(library, Reader(), external_id="a").total == 1
 
 
 def test_another_sources_teaser_takes_nothing_away(library, load):
     whole = post("rent", 1, url=URL, leaning="left", comments=[{"id": 1, "text": "Unheardof"}])
     load("a.jsonl", whole)
-    load("b.jsonl", {"title": "Brandnew headline", "text": "Teaser", "url": URL})
+    load("b.jsonl", {"title": "Brandnew headline", "text": whole["text"][:50] + "…", "url": URL})
     [(kept, content)] = stored(library)
     assert (kept.leaning, content.text, len(content.comments)) == (-1, whole["text"], 1)
     assert browsing.list_posts(library, Reader(), query="unheardof brandnew").total == 1
@@ -159,7 +142,7 @@ def test_a_file_name_used_again_for_other_articles_overwrites_nothing(library, l
 
 def test_an_edited_teaser_keeps_what_a_later_source_added(library, load):
     load("a.jsonl", {"title": "Old", "text": "Teaser", "url": URL})
-    load("b.jsonl", whole := post("rent", 1, url=URL))
+    load("b.jsonl", whole := post("rent", 1, url=URL, title="Old"))
     load("a.jsonl", {"title": "New", "text": "Teaser", "url": URL})
     assert [(one.title, content.text) for one, content in stored(library)] == [
         ("New", whole["text"])

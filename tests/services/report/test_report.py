@@ -1,11 +1,12 @@
 import io
+import time
 
 import pytest
 
 from echochamber.errors import InputError
 from echochamber.services.ingest import removal
 from echochamber.services.lenses import fitting
-from echochamber.services.reader import browsing, visiting
+from echochamber.services.reader import browsing, sessions, visiting
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.report.bubble import report
@@ -50,13 +51,31 @@ def test_it_counts_topics_sides_and_outlets(library):
     )
 
 
-def test_the_crowd_appears_with_five_other_readers(library, ids):
-    reader = new_reader(library, ids["rent-0"], ids["space-0"])
-    for _ in range(5):
-        assert report_of(library, reader).crowd is None
+def test_a_sites_reader_is_compared_with_five_of_its_others(library, ids):
+    visits = [visiting.SiteVisit("me", ids[name]) for name in ("rent-0", "space-0")]
+    visiting.record_site_visits(library, visits)
+    reader = sessions.site_reader(library, "me", create=False)
+    for number in range(5):
         new_reader(library, ids["rent-0"])
+        assert report_of(library, reader).crowd is None
+        visiting.record_site_visits(library, [visiting.SiteVisit(str(number), ids["rent-0"])])
     crowd = report_of(library, reader).crowd
     assert (crowd.readers, crowd.percentile) == (5, 100)
+
+
+def test_no_number_of_extra_sessions_shows_how_another_person_reads(library, ids):
+    snoop, *_ = (new_reader(library, ids["rent-0"]) for _ in range(12))
+    before = report_of(library, snoop)
+    new_reader(library, ids["rent-0"], ids["space-0"], ids["baking-0"])
+    assert report_of(library, snoop) == before
+    assert before.crowd is None
+
+
+def test_random_picking_is_the_baseline(library, ids):
+    found = report_of(library, new_reader(library, *(ids[f"rent-{n}"] for n in range(5))))
+    assert (found.breadth.effective_topics, found.effective_topics_at_random) == pytest.approx(
+        (1, 2.5), abs=0.2
+    )
 
 
 def test_suggested_feeds_avoid_what_the_reader_reads(sample):
@@ -130,3 +149,48 @@ def test_a_page_that_arrives_after_it_was_read_is_not_offered(library, ids):
     add(library, [post("space", 50, url="https://elsewhere.example/a")])
     assert "space-50" not in names(picks(library, reader, "bridge", 100))
     assert upload(library, reader, HISTORY).repeated == 3
+
+
+def rows(site, title, count, first_minute):
+    return [
+        f"https://{site}{n},{title} {n},{1_700_000_000 + 60 * (first_minute + n)}"
+        for n in range(count)
+    ]
+
+
+def test_every_visit_of_a_long_history_counts(library, ids):
+    add(
+        library,
+        [post("rent", side, outlet=f"{side}.example", leaning=side) for side in ("left", "right")],
+    )
+    reader = new_reader(library)
+    old, new = rows("right.example/", "rent", 1500, 0), rows("left.example/", "rent", 2000, 1500)
+    upload(library, reader, "\n".join(["url,title,date", *old, *new]))
+    sides = report_of(library, reader).breadth.sides
+    assert (sides.left, sides.right) == (2000, 1500)
+
+
+@pytest.mark.parametrize("address", ["inbox", "inbox?n={}", "#inbox/{}"])
+def test_webmail_swamps_nothing(library, ids, address):
+    reader = new_reader(library)
+    mail = [
+        f"https://mail.example/{address.format(n)},Inbox ({n}),{1_700_010_000 + n}"
+        for n in range(2100)
+    ]
+    upload(
+        library,
+        reader,
+        "\n".join(["url,title,date", *rows("a.example/", "comet orbit", 3, 0), *mail]),
+    )
+    found = report_of(library, reader)
+    assert (found.breadth.sides.unknown, found.breadth.outlets.top[0].outlet) == (4, "a.example")
+    assert names(picks(library, reader, "bridge"))[0].startswith("space")
+
+
+def test_local_times_that_are_ahead_of_utc_are_not_added_twice(library, monkeypatch):
+    now, reader = time.time(), new_reader(library)
+    history = "url,date\n" + "\n".join(f"https://a.example/,{now + 3600 * n:.0f}" for n in (1, 9))
+    assert upload(library, reader, history).private == 2
+    assert upload(library, reader, history).repeated == 2
+    monkeypatch.setattr(time, "time", lambda: now + 86_400)
+    assert upload(library, reader, history).repeated == 2

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from echochamber.services.ingest import importing
-from echochamber.services.lenses import fitting
+from echochamber.services.lenses import fitting, staleness
 from echochamber.services.query.filters import PostFilter
 from echochamber.services.reader import browsing, visiting
 from echochamber.services.reader.model import Reader
@@ -107,7 +107,7 @@ def test_another_language_is_offered_only_to_those_who_choose_it(sample):
     fitting.ensure_a_lens(sample)
     assert "de-0" not in names(everything(sample, new_reader(sample, ids["immigration-1"])))
     reader = new_reader(sample, ids["immigration-1"], languages=["English", "DE"])
-    assert not fitting.is_outgrown(sample)
+    assert not staleness.is_outgrown(sample)
     assert "de-0" in names(everything(sample, reader))
 
 

@@ -1,0 +1,99 @@
+"""Origins: which sources have given a post, and what each of them gave."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from echochamber.sources.records import PostRecord
+from echochamber.store.database import rows_where_in, upsert
+from echochamber.store.sources import IS_PULLED
+from echochamber.store.tables import origins, sources
+from echochamber.text.comments import Comment
+
+
+@dataclass(slots=True, eq=False)
+class Origin:
+    source_id: int
+    key: str
+    """Unique within its source."""
+    external_id: str | None
+    post_id: int | None
+    """None once the post has expired or been deleted."""
+    fingerprint: str
+    """Of the record as it last arrived."""
+    run: int
+    """The import or pull in which it last arrived."""
+
+
+_NAMES = [field.name for field in fields(Origin)]
+_ORIGINS = sa.select(*(origins.c[name] for name in _NAMES))
+_RECORDS = sa.select(origins.c.post_id, origins.c.source_id, origins.c.key, origins.c.record).where(
+    origins.c.record.isnot(None)
+)
+Records = dict[tuple[int, str], PostRecord]
+"""By source and key."""
+
+
+def find(
+    connection: sa.Connection, source_id: int, keys: Sequence[str], external_ids: Sequence[str]
+) -> list[Origin]:
+    """A source's origins that have one of the keys or one of the ids."""
+    rows = rows_where_in(connection, _ORIGINS.filter_by(source_id=source_id), origins.c.key, keys)
+    # With the source in the query, SQLite would scan all of its origins.
+    rows += rows_where_in(connection, _ORIGINS, origins.c.external_id, external_ids)
+    return [Origin(*row) for row in rows if row.source_id == source_id]
+
+
+def of_posts(connection: sa.Connection, post_ids: Sequence[int]) -> list[Origin]:
+    return [
+        Origin(*row) for row in rows_where_in(connection, _ORIGINS, origins.c.post_id, post_ids)
+    ]
+
+
+def own_records(connection: sa.Connection, post_ids: Sequence[int]) -> dict[int, Records]:
+    """By post, the records that differ from it."""
+    found: defaultdict[int, Records] = defaultdict(dict)
+    for post_id, source_id, key, record in rows_where_in(
+        connection, _RECORDS, origins.c.post_id, post_ids
+    ):
+        found[post_id][source_id, key] = _decoded(record)
+    return found
+
+
+def write(connection: sa.Connection, written: Iterable[tuple[Origin, PostRecord | None]]) -> None:
+    """With None for a record that is exactly its post."""
+    upsert(connection, origins, [_row(origin) | {"record": record} for origin, record in written])
+
+
+def note_seen(connection: sa.Connection, seen: Iterable[Origin]) -> None:
+    """Their records stay as they are."""
+    upsert(connection, origins, list(map(_row, seen)))
+
+
+def delete(connection: sa.Connection, gone: Sequence[Origin]) -> None:
+    if gone:
+        statement = sa.delete(origins).filter_by(
+            source_id=sa.bindparam("source"), key=sa.bindparam("name")
+        )
+        connection.execute(statement, [{"source": one.source_id, "name": one.key} for one in gone])
+
+
+def forget_handed_in(connection: sa.Connection, post_id: int) -> None:
+    """A pulled source keeps its origin, so that the post stays away."""
+    handed_in = origins.c.source_id.in_(sa.select(sources.c.id).where(~IS_PULLED))
+    connection.execute(sa.delete(origins).where(origins.c.post_id == post_id, handed_in))
+
+
+def _row(origin: Origin) -> dict[str, Any]:
+    return {name: getattr(origin, name) for name in _NAMES}
+
+
+def _decoded(stored: dict[str, Any]) -> PostRecord:
+    record = PostRecord(**stored)
+    record.published_at = stored["published_at"] and datetime.fromisoformat(stored["published_at"])
+    record.comments = [Comment(**comment) for comment in stored["comments"]]
+    return record
