@@ -11,6 +11,7 @@ from echochamber.text.phrasing import name_words
 
 MOST_TOPICS = 30
 _SAMPLE = 6000
+_MOST_ROUNDS = 15
 
 
 def with_topics(lens: Lens, positions: np.ndarray) -> Lens:
@@ -40,7 +41,7 @@ def _cluster_centres(positions: np.ndarray) -> np.ndarray:
     count = min(MOST_TOPICS, math.isqrt(len(points)), len(np.unique(points, axis=0)))
     # Threads add up in any order. The limit holds only for libraries that are already imported.
     with threadpool_limits(1):
-        clusters = KMeans(count, random_state=0).fit(points)
+        clusters = KMeans(count, max_iter=_MOST_ROUNDS, random_state=0).fit(points)
     return (scale * clusters.cluster_centers_).astype(np.float32)
 
 

@@ -79,7 +79,7 @@ def move_columns(matrix: sparse.csr_array, target: np.ndarray, width: int) -> sp
     kept = np.flatnonzero(moved >= 0)
     starts = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
     return sparse.csr_array(
-        (matrix.data[kept], moved[kept], starts), shape=(matrix.shape[0], width)
+        (matrix.data.take(kept), moved.take(kept), starts), shape=(matrix.shape[0], width)
     )
 
 

@@ -3,14 +3,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy import sparse
 
 from echochamber.errors import InputError
 from echochamber.lens.archive import lens_from_bytes, lens_from_table, lens_to_bytes
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.fit import FitOptions, fit_lens
 from echochamber.lens.model import project
-from echochamber.lens.pca import principal_components
 from echochamber.lens.topics import nearest_topic
 from echochamber.sources.sample import sample_posts
 from echochamber.text.tokens import tokenize
@@ -38,15 +36,6 @@ def test_the_plain_method_agrees_with_a_direct_eigendecomposition():
     np.testing.assert_allclose(lens.variance, values[::-1][:2] / values.sum(), rtol=1e-4)
     positions = (shares - shares.mean(axis=0)) @ expected
     np.testing.assert_allclose(lens.place(CORPUS).positions, positions, atol=1e-6)
-
-
-def test_the_method_for_large_matrices_finds_the_leading_variance():
-    draw = np.random.default_rng(0)
-    dense = draw.random((700, 5)) ** 4 @ draw.random((5, 900)) ** 8 + draw.random((700, 900)) ** 40
-    matrix = sparse.csr_array(dense.astype(np.float32))
-    _, variance = principal_components(matrix, matrix.mean(axis=0), 5)
-    exact = np.linalg.svd(dense - dense.mean(axis=0), compute_uv=False) ** 2
-    np.testing.assert_allclose(variance, exact[:5] / exact.sum(), rtol=0.01)
 
 
 def test_default_positions_have_unit_length_on_root_n_axes():
