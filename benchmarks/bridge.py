@@ -26,6 +26,7 @@ from echochamber.ranking.breadth import diversity
 from echochamber.ranking.sides import Basis
 from echochamber.services.library import Library
 from echochamber.training.leaning import trainer
+from echochamber.training.metrics import mean_figure
 
 READERS = 200
 SKIPPED_TOPICS = {"politics", "elections", "white_house"}

@@ -1,15 +1,17 @@
-"""Import and fit, beside a scikit-learn script. Every time is of a whole process."""
+"""Import and fit, beside a scikit-learn script and our own alternatives, as whole processes."""
 
 import os
 import shutil
 import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.harness import (
-    command,
+    ECHOCHAMBER,
     environment,
     measure_process,
     print_table,
@@ -19,7 +21,8 @@ from benchmarks.harness import (
 from echochamber.config import load_settings
 from echochamber.services.library import Library
 
-ROUNDS = 3
+ROUNDS = 5
+ALTERNATIVE = (sys.executable, "-m", "benchmarks.alternatives")
 SCRIPT = """
 import json, sys
 from sklearn.decomposition import PCA
@@ -34,25 +37,51 @@ print(pca.explained_variance_ratio_.sum(), file=open(sys.argv[2], "w"))
 
 def run(data: Path, work: Path) -> None:
     file = write_records(work / "news.jsonl", read_records(data / "news/allsides.jsonl.xz"))
-    folder, variance = work / "fitting", work / "variance"
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    times = []
+    imported, fitted = work / "imported", work / "fitted"
+    seconds: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+    variance = {}
+    # The candidates take turns, so that other load on the machine falls on all alike.
     for _ in range(ROUNDS):
-        shutil.rmtree(folder, ignore_errors=True)
-        script = measure_process([sys.executable, "-c", SCRIPT, file, variance], one_thread)
-        times.append(
-            [script[0], command(folder, "import", file)[0], command(folder, "fit-axes")[0]]
-        )
-    script, imported, fitted = np.median(times, axis=0)
-    rows = (
-        ("The script", script),
-        ("`fit-axes`", fitted),
-        ("`import` and `fit-axes`", imported + fitted),
-    )
-    print_table(
-        ("Work", "Seconds", "Of the script's time"),
-        [(n, f"{t:.1f}", f"{t / script:.2f}") for n, t in rows],
-    )
+        for name, program in (("dict", [*ALTERNATIVE, "dict"]), ("import", [ECHOCHAMBER])):
+            shutil.rmtree(imported, ignore_errors=True)
+            seconds[name].append(_seconds([*program, "import", file], imported))
+        script = [sys.executable, "-c", SCRIPT, file, work / "variance"]
+        seconds["script"].append(_seconds(script, imported))
+        for name, program in (("fit", [ECHOCHAMBER]), ("PCA", [*ALTERNATIVE, "PCA"])):
+            shutil.rmtree(fitted, ignore_errors=True)
+            shutil.copytree(imported, fitted)
+            seconds[name].append(_seconds([*program, "fit-axes"], fitted))
+            variance[name] = _explained_variance(fitted)
+    variance["script"] = float((work / "variance").read_text())
+
+    rows = []
+    for label, *steps in (
+        ("The script", "script"),
+        ("`import` and `fit-axes`", "import", "fit"),
+        ("`import`", "import"),
+        ("`fit-axes`", "fit"),
+        ("`fit-axes` with scikit-learn's `PCA`", "PCA"),
+        ("`import` with a dict", "dict"),
+        ("`import` with a dict, and `fit-axes`", "dict", "fit"),
+    ):
+        rounds = np.sum([seconds[step] for step in steps], axis=0)
+        wall, cpu = np.median(rounds, axis=0)
+        low, middle, high = np.quantile((rounds / seconds["script"])[:, 1], (0, 0.5, 1))
+        share = f"{middle:.2f} ({low:.2f}–{high:.2f})"
+        explained = f"{variance[steps[-1]]:.5f}" if steps[-1] in variance else ""
+        rows.append((label, f"{wall:.1f}", f"{cpu:.1f}", share, explained))
+    print_table(("Work", "Clock s", "CPU s", "Of the script's CPU", "Explained variance"), rows)
+
+
+def _seconds(command: Sequence[object], folder: Path) -> tuple[float, float]:
+    """On the clock, and of CPU time in the process and its children."""
+    before = os.times()
+    wall, _ = measure_process(command, environment(folder) | {"OPENBLAS_NUM_THREADS": "1"})
+    after = os.times()
+    user = after.children_user - before.children_user
+    return wall, user + after.children_system - before.children_system
+
+
+def _explained_variance(folder: Path) -> float:
     with closing(Library(load_settings(environment(folder)))) as library:
-        ours, theirs = library.catalogs.get().lens.variance.sum(), float(variance.read_text())
-    print(f"Explained variance: {ours:.4f}, or {ours / theirs:.1%} of the script's {theirs:.4f}.")
+        return float(library.catalogs.get().lens.variance.sum())
