@@ -9,7 +9,6 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from echochamber.panels.measures import mean_figure
 
 from benchmarks.bridge_baselines import Method, baselines
 from benchmarks.harness import (
