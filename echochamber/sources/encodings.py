@@ -9,6 +9,13 @@ import webencodings
 
 SAMPLE_BYTES = 200_000
 
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_NOT_CODECS = ("replacement", "x-user-defined")
 _DECLARATION = re.compile(
     rb"""\s*(?:<\?xml[^>]*encoding|(?=<).*?<meta[^>]*charset)\s*=\s*["']?(?!utf-?16)([\w.:-]+)""",
     re.IGNORECASE | re.DOTALL,
@@ -18,18 +25,19 @@ _DECLARATION = re.compile(
 def decode(data: bytes, declared: str | None = None) -> str:
     """The text, with U+FFFD for each bad byte. `declared` is a charset from an HTTP header."""
     pieces = (data[at : at + SAMPLE_BYTES] for at in range(0, len(data), SAMPLE_BYTES))
-    # A byte order mark overrules every other declaration, and webencodings obeys it.
-    encoding = webencodings.Encoding("", codecs.lookup(encoding_of(pieces, declared) or "utf-8"))
-    return webencodings.decode(data, encoding, errors="replace")[0]
+    return data.decode(encoding_of(pieces, declared) or "utf-8", "replace")
 
 
 def encoding_of(pieces: Iterable[bytes], declared: str | None = None) -> str | None:
-    """The codec that is declared, here or by the markup, or else chardet's. None if not text."""
+    """The codec declared by the bytes or the caller, or else chardet's. None if not text."""
     pieces = iter(pieces)
     head = next(pieces, b"")
+    for mark, name in _BYTE_ORDER_MARKS.items():
+        if head.startswith(mark):
+            return name
     own = _DECLARATION.match(head[:1024])
     for label in (declared, own and own[1].decode()):
-        if label and (encoding := webencodings.lookup(label)):
+        if label and (encoding := webencodings.lookup(label)) and encoding.name not in _NOT_CODECS:
             return encoding.codec_info.name
 
     import chardet

@@ -31,12 +31,12 @@ from echochamber.sources.values import (
 FIELDS = Synonyms(
     id="external_id post_id article_id guid",
     title="headline",
-    text="body selftext content full_text content_text article comment description summary",
+    text="body selftext content full_text content_text article comment description summary excerpt",
     url="link permalink href",
     link_url="",
-    image_url="image",
+    image_url="image cover preview_picture",
     outlet="publisher publication source site domain",
-    author="authors byline username user account_url",
+    author="authors byline username user account_url published_by",
     published_at="published date_published publish_date published_date publication_date pub_date "
     "created_utc created_at created datetime date timestamp",
     leaning="",

@@ -26,7 +26,7 @@ def clean(text: str) -> str:
     if "\0" in text:
         text = text.replace("\0", "")
     if not text.isascii():
-        if has_surrogates(text):
+        if _has_surrogates(text):
             text = text.encode(errors="ignore").decode()
         text = unicodedata.normalize("NFC", text)
     if "\r" in text:
@@ -34,7 +34,7 @@ def clean(text: str) -> str:
     return text.strip()
 
 
-def has_surrogates(text: str) -> bool:
+def _has_surrogates(text: str) -> bool:
     try:
         text.encode()
     except UnicodeEncodeError:
@@ -181,7 +181,5 @@ def parse_json(text: str) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
-        if has_surrogates(text):
-            raise UnicodeError from None
         # Python and JavaScript also write NaN and halves of emoji, which orjson refuses.
         return LENIENT_JSON.decode(text)

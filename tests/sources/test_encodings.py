@@ -37,6 +37,7 @@ def test_letters_after_a_long_stretch_of_ascii(encoding, length):
         ("\ufeff", "iso-8859-1"),
         ('<?xml version="1.0" encoding="utf-8"?>', None),
         ("<?xml version='1.0' encoding='UTF-8'?>", "nonsense"),
+        ('<?xml version="1.0" encoding="utf-8"?>', "x-user-defined"),
         ('<?xml version="1.0" encoding="koi8-r"?>', "utf-8"),
         ('<!DOCTYPE x>\n<META CONTENT="text/html; charset=UTF-8">', None),
     ],

@@ -4,33 +4,30 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import PurePosixPath
 from typing import Any, BinaryIO
+from urllib.parse import parse_qs
 
 from echochamber.errors import InputError, TooLargeError
 from echochamber.sources.addresses import web_url
 from echochamber.sources.dates import parse_date, with_date_order
-from echochamber.sources.files.json_rows import ENVELOPES, json_rows
-from echochamber.sources.files.streams import Row, TextFile
-from echochamber.sources.files.table_rows import find_header, table_rows
+from echochamber.sources.files.history_layouts import FIELDS, history_rows, is_googles_history
+from echochamber.sources.files.parts import WORKBOOK_SUFFIXES, Part, PartReader
+from echochamber.sources.files.streams import JSON_SUFFIXES, TABLE_SUFFIXES, Budget, Row, TextFile
 from echochamber.sources.records import Problem
-from echochamber.sources.values import Synonyms, as_line, excerpt, means_missing
+from echochamber.sources.values import as_line, excerpt, means_missing
 
 MOST_ENTRIES = 200_000
 LARGEST_HISTORY = 200_000_000
 """In bytes, after decompression."""
 LONGEST_TITLE = 500
 
-_FIELDS = Synonyms(
-    url="link href address uri title_url navigated_to_url",
-    title="page_title name",
-    visited_at="time_usec last_visit_time visit_time visit_date last_visited visited date_time "
-    "date timestamp time_added add_date added created time",
-)
-_MARKUP = re.compile(r"\s*<(?!https?:)")
-_LINK = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"|]+", re.IGNORECASE)
+_SUFFIXES = JSON_SUFFIXES | TABLE_SUFFIXES | WORKBOOK_SUFFIXES | {".html", ".htm", ".txt"}
+_GOOGLE = r"https?://(?:www\.)?google\.(?:com?\.)?[a-z]+"
+_GOOGLE_REDIRECT = re.compile(rf"{_GOOGLE}/url\?(.+)")
+_SEARCH = re.compile(rf"{_GOOGLE}/search\?|https://www\.youtube\.com/results\?")
 _BARE_LINK = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:/\S*)?", re.IGNORECASE)
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?", re.IGNORECASE)
-_LIST_MARKS = ' \t-–—*•|,;:"[]()<>'
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,68 +37,52 @@ class HistoryEntry:
     visited_at: datetime | None
 
 
-def read_history(file: BinaryIO, name: str) -> Iterator[HistoryEntry | Problem]:
-    """Bookmarks HTML, Takeout JSON, a table with a `url` column, or a link on each line."""
-    rows = _rows(TextFile(file, name, LARGEST_HISTORY))
-    has_links = False
-    first_problem = None
-    for number, (row, day_first) in enumerate(with_date_order(rows, _date_of), 1):
-        if number > MOST_ENTRIES:
-            raise TooLargeError(f"a history may have at most {MOST_ENTRIES:,} entries")
-        for result in [row] if isinstance(row, Problem) else _parse(row, day_first):
-            has_links |= isinstance(result, HistoryEntry)
-            first_problem = first_problem or result
-            yield result
-    if not has_links:
-        raise InputError(f"{name} has no links" + (f" ({first_problem})" if first_problem else ""))
+def read_history(file: BinaryIO, name: str) -> list[HistoryEntry | Problem]:
+    """Bookmarks, a service's export, a table with a `url` column, a list of links, or a zip."""
+    results: list[HistoryEntry | Problem] = []
+    for result in PartReader(_read_part, _may_be_history, Budget(LARGEST_HISTORY)).read(file, name):
+        results.append(result)
+        # An entry may come with a remark, and those are bounded too.
+        if len(results) > 2 * MOST_ENTRIES:
+            break
+    entries = sum(isinstance(result, HistoryEntry) for result in results)
+    if entries > MOST_ENTRIES or len(results) > 2 * MOST_ENTRIES:
+        raise TooLargeError(f"a history may have at most {MOST_ENTRIES:,} entries")
+    if not entries:
+        raise InputError(f"{name} has no links" + (f" ({results[0]})" if results else ""))
+    return results
 
 
-def _rows(text: TextFile) -> Iterator[Row | Problem]:
-    if text.is_json:
-        return json_rows(text, ("Browser History", "history", *ENVELOPES))
-    if _MARKUP.match(text.head):
-        return _bookmark_rows(text)
-    header = find_header(text, _FIELDS.field_of)
-    if "url" in map(_FIELDS.field_of, header.names):
-        return table_rows(text, header)
-    if text.is_table and len(header.names) > 1:
-        raise InputError(f"{text.name} needs a first row that names its columns, one of them url")
-    return _list_rows(text)
+def _may_be_history(path: PurePosixPath) -> bool:
+    if _is_in_takeout(str(path)):
+        return path.suffix in (".json", ".html")
+    return path.suffix.lower() in _SUFFIXES or path.name == "Bookmarks"
 
 
-def _bookmark_rows(text: TextFile) -> Iterator[Row | Problem]:
-    from lxml import etree
-
-    parser = etree.HTMLPullParser(tag="a", encoding="utf-8", huge_tree=True)
-    for line in text.lines():
-        # Browsers never close these, so a parser would nest each bookmark inside the last.
-        parser.feed(re.sub(r"(?i)<(?:dt|dd|p)>", "", line).encode(errors="replace"))
-        for _, link in parser.read_events():
-            yield Row(link.sourceline, {**link.attrib, "title": "".join(link.itertext())})
-            link.clear()
-    yield from text.remarks()
+def _is_in_takeout(name: str) -> bool:
+    return "Takeout" in PurePosixPath(name).parent.parts
 
 
-def _list_rows(text: TextFile) -> Iterator[Row | Problem]:
-    """Whatever stands beside a link, as in `[title](link)` or `link | title`, is its title."""
-    for number, line in enumerate(map(str.strip, text.lines()), 1):
-        if match := _LINK.search(line):
-            link = _without_punctuation(match[0])
-            title = re.sub(r"^\d+[.)]\s", "", line.replace(link, " ")).strip(_LIST_MARKS + ".")
-            yield Row(number, {"url": link, "title": title})
-        elif line.strip(_LIST_MARKS) and not line.startswith("#"):
-            yield Row(number, {"url": line})
-    yield from text.remarks()
+def _read_part(part: Part) -> Iterator[HistoryEntry | Problem]:
+    # Takeout also lists extensions, search engines and much else with links that nobody read.
+    if isinstance(part, TextFile) and _is_in_takeout(part.name) and not is_googles_history(part):
+        return
+    for row, day_first in with_date_order(history_rows(part), _date_of):
+        yield from [row] if isinstance(row, Problem) else _parse(row, day_first)
 
 
-def _without_punctuation(link: str) -> str:
-    link = link.partition("](")[0].rstrip(".,;")
-    return link[:-1] if link.endswith(")") and link.count(")") > link.count("(") else link
+def _without_redirect(link: str) -> str:
+    """Google records a click on a result as a visit to google.com/url?q=ADDRESS."""
+    if redirect := _GOOGLE_REDIRECT.fullmatch(link):
+        # A plus sign in the address is the address's own.
+        query = parse_qs(redirect[1].replace("+", "%2B"))
+        return next(filter(web_url, query.get("url", []) + query.get("q", [])), link)
+    return link
 
 
 def _fields_of(row: Row | Problem) -> dict[str, Any]:
     value = row.value if isinstance(row, Row) else {}
-    return _FIELDS.values_in(value) if isinstance(value, dict) else {"url": value}
+    return FIELDS.values_in(value) if isinstance(value, dict) else {"url": value}
 
 
 def _date_of(row: Row | Problem) -> Any:
@@ -121,13 +102,16 @@ def _parse(row: Row, day_first: bool | None) -> Iterator[HistoryEntry | Problem]
     except InputError as error:
         yield Problem(row.where, str(error))
         return
-    url = web_url(f"https://{link}" if _BARE_LINK.fullmatch(link) else link)
+    is_activity = isinstance(row.value, dict) and bool({"titleUrl", "products"} & row.value.keys())
+    if is_activity and (not link or _SEARCH.match(link)):
+        return
+    url = web_url(f"https://{link}" if _BARE_LINK.fullmatch(link) else _without_redirect(link))
     if url is None:
         yield Problem(row.where, f"{excerpt(link)} is not an http(s) link")
         return
-    if "titleUrl" in row.value:
+    if is_activity:
         # Google's activity files put a verb before each title.
-        title = re.sub(r"^(?:Watched|Visited|Viewed) ", "", title)
+        title = re.sub(r"^(?:Watched|Visited|Viewed|Read) ", "", title)
     date = _date_of(row)
     try:
         visited_at = (

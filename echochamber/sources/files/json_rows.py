@@ -5,9 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from echochamber.sources.files.streams import Row, TextFile
+from echochamber.sources.files.streams import (
+    BAD_BYTE,
+    Overlong,
+    Row,
+    TextFile,
+    is_too_long,
+    repaired,
+)
 from echochamber.sources.records import Problem
-from echochamber.sources.values import LENIENT_JSON, has_surrogates, parse_json
+from echochamber.sources.values import LENIENT_JSON, parse_json
 
 ENVELOPES = ("items", "posts", "data")
 
@@ -15,6 +22,15 @@ _WHOLE_LINE = re.compile(r"^\{.*\},?[ \t]*\n", re.MULTILINE)
 # An object with one of these is a record, even if it also has a list called `data`.
 _OWN_KEYS = frozenset({"id", "text", "body", "selftext", "url", "link"})
 _GAP = re.compile(r"[\s,]*")
+_STRUCTURE = re.compile(r'\\.?|\n[ \t]*\{?|["\[\]{},]')
+
+
+class _TooLongError(ValueError):
+    pass
+
+
+class _CutShortError(Exception):
+    """Carries the Problem that the rest of the file went into."""
 
 
 def json_rows(file: TextFile, envelopes: tuple[str, ...] = ENVELOPES) -> Iterator[Row | Problem]:
@@ -35,11 +51,13 @@ def _has_a_record_per_line(file: TextFile) -> bool:
 
 def _line_rows(file: TextFile, envelopes: tuple[str, ...]) -> Iterator[Row | Problem]:
     for number, padded in enumerate(file.lines(), 1):
-        if line := padded.strip(" \t\n,\ufeff"):
-            try:
-                records = _records_in(parse_json(line), envelopes)
-            except UnicodeError:
+        if isinstance(padded, Overlong):
+            yield file.too_long(number)
+        elif line := padded.strip(" \t\n,\ufeff"):
+            if BAD_BYTE in line:
                 yield file.bad_bytes(number)
+            try:
+                records = _records_in(parse_json(repaired(line)), envelopes)
             except (ValueError, RecursionError) as error:
                 yield Problem(f"line {number}", _cause(error))
             else:
@@ -75,22 +93,33 @@ class _Document:
         self._text = ""
         self._at = 0
         self._line = 1
+        self._indent: str | None = None
 
     def rows(self) -> Iterator[Row | Problem]:
         try:
             while opening := self._peek():
-                if opening == "{":
-                    yield from self._object()
-                else:
-                    yield from self._list() if opening == "[" else [self._row()]
-        except (ValueError, RecursionError) as error:
-            line = self._line + self._text.count("\n", self._at, getattr(error, "pos", self._at))
-            yield Problem(f"line {line}", f"reading stopped here: {_cause(error)}")
+                try:
+                    if opening in "[{":
+                        yield from self._list() if opening == "[" else self._object()
+                    else:
+                        yield self._skip_line()
+                except (ValueError, RecursionError) as error:
+                    yield self._skip_record(error, depth=1, indent="")
+        except _CutShortError as end:
+            yield end.args[0]
 
     def _list(self) -> Iterator[Row | Problem]:
         self._expect("[")
         while self._peek() != "]":
-            yield self._row()
+            line = self._line
+            try:
+                value, is_spoilt = self._value()
+            except (ValueError, RecursionError) as error:
+                yield self._skip_record(error, depth=0, indent=self._indent)
+            else:
+                if is_spoilt:
+                    yield self._file.bad_bytes(line)
+                yield Row(line, value)
         self._expect("]")
 
     def _object(self) -> Iterator[Row | Problem]:
@@ -106,30 +135,83 @@ class _Document:
                     is_envelope = True
                     yield row
             else:
-                fields[str(key)], source = self._value()
-                if has_surrogates(source):
+                fields[str(key)], is_spoilt = self._value()
+                if is_spoilt:
                     yield self._file.bad_bytes(self._line)
         self._expect("}")
         if not is_envelope:
             yield Row(line, fields)
 
-    def _row(self) -> Row | Problem:
-        line = self._line
-        value, source = self._value()
-        return self._file.bad_bytes(line) if has_surrogates(source) else Row(line, value)
+    def _skip_line(self) -> Problem:
+        """Such as a comment above the list, or the fence of a code block."""
+        problem = Problem(f"line {self._line}", "expected a JSON object or array")
+        while (end := self._text.find("\n", self._at)) < 0:
+            self._advance(len(self._text))
+            if not self._read_more():
+                return problem
+        self._advance(end)
+        return problem
 
-    def _value(self) -> tuple[Any, str]:
-        """The next value, and the text that it was read from."""
+    def _skip_record(self, error: Exception, depth: int, indent: str | None) -> Problem:
+        line = self._line + self._text.count("\n", self._at, getattr(error, "pos", self._at))
+        if isinstance(error, _TooLongError):
+            problem = self._file.too_long(line)
+        else:
+            problem = Problem(f"line {line}", _cause(error))
+        if not self._find_next_record(depth, indent):
+            raise _CutShortError(Problem(problem.where, f"reading stopped here: {problem.cause}"))
+        return problem
+
+    def _find_next_record(self, depth: int, indent: str | None) -> bool:
+        """Go to where the brackets balance, or where a line opens an object at this indent."""
+        in_string = False
+        while mark := self._next_mark():
+            token = mark[0]
+            if token.startswith("\n"):
+                in_string, token = False, token[-1]
+            ends_the_list = token == "]" and not (depth or in_string)
+            if ends_the_list or mark[0] == f"\n{indent}{{":
+                self._advance(mark.end() - 1)
+                return True
+            self._advance(mark.end())
+            if token == '"':
+                in_string = not in_string
+            elif not in_string and token in "[]{},":
+                depth += (token in "[{") - (token in "]}")
+                if depth <= 0:
+                    return True
+        return False
+
+    def _next_mark(self) -> re.Match[str] | None:
+        while True:
+            mark = _STRUCTURE.search(self._text, self._at)
+            if mark and mark.end() < len(self._text):
+                return mark
+            self._advance(mark.start() if mark else len(self._text))
+            if not self._read_more():
+                return mark
+
+    def _value(self) -> tuple[Any, bool]:
+        """The next value, and whether it had bad bytes."""
         while True:
             try:
                 value, end = LENIENT_JSON.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
-                if not (self._may_be_unfinished(error) and self._read_more()):
+                if not self._may_be_unfinished(error):
+                    raise
+                if is_too_long(len(self._text) - self._at):
+                    raise _TooLongError from None
+                if not self._read_more():
                     raise
             else:
+                if is_too_long(end - self._at):
+                    raise _TooLongError
                 # A number at the end of the buffer may go on in the next piece.
                 if end < len(self._text) - 2 or not self._read_more():
-                    return value, self._advance(end)
+                    source = self._advance(end)
+                    if BAD_BYTE in source:
+                        return LENIENT_JSON.decode(repaired(source)), True
+                    return value, False
 
     def _may_be_unfinished(self, error: json.JSONDecodeError) -> bool:
         return error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
@@ -137,7 +219,9 @@ class _Document:
     def _peek(self) -> str:
         while True:
             gap = _GAP.match(self._text, self._at)
-            self._advance(gap.end() if gap else self._at)
+            passed = self._advance(gap.end() if gap else self._at)
+            if "\n" in passed:
+                self._indent = passed.rpartition("\n")[2]
             if self._at < len(self._text) or not self._read_more():
                 return self._text[self._at : self._at + 1]
 
@@ -153,7 +237,6 @@ class _Document:
 
     def _read_more(self) -> bool:
         unread = len(self._text) - self._at
-        self._file.check_length(unread)
         if more := self._stream.read(max(unread, 1 << 18)):
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from echochamber.errors import InputError
-from echochamber.sources.files.streams import EmptyFileError, TextFile
+from echochamber.sources.files.streams import BAD_BYTE, Budget, EmptyFileError, Overlong, TextFile
 from echochamber.sources.files.table_rows import DELIMITERS, split_line
-from echochamber.sources.values import as_number, clean, excerpt, has_surrogates
+from echochamber.sources.values import as_number, clean, excerpt
 
 LARGEST_TABLE = 100_000_000
 
@@ -45,9 +45,11 @@ def read_axes_table(path: Path | str) -> tuple[list[str], np.ndarray]:
 def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open("rb") as file, suppress(EmptyFileError):
-            text = TextFile(file, path.name, LARGEST_TABLE)
+            text = TextFile(file, path.name, Budget(LARGEST_TABLE))
             for number, line in enumerate(text.lines(), 1):
-                if has_surrogates(line):
+                if isinstance(line, Overlong):
+                    raise InputError(f"{path.name}, {text.too_long(number)}")
+                if BAD_BYTE in line:
                     raise InputError(f"{path.name}, {text.bad_bytes(number)}")
                 yield line
             for remark in text.remarks():

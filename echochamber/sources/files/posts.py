@@ -1,7 +1,9 @@
-"""Posts from a JSON, JSON Lines, CSV or TSV file, streamed."""
+"""Posts from a JSON, JSON Lines, CSV or TSV file, a workbook, or a zip of those."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain
+from pathlib import PurePosixPath
 from types import MappingProxyType
 from typing import Any, BinaryIO
 
@@ -9,8 +11,10 @@ from echochamber.errors import InputError
 from echochamber.sources.dates import with_date_order
 from echochamber.sources.fields import FIELDS, parse_record
 from echochamber.sources.files import reddit
+from echochamber.sources.files.html_articles import convert_html
 from echochamber.sources.files.json_rows import json_rows
-from echochamber.sources.files.streams import Row, TextFile
+from echochamber.sources.files.parts import WORKBOOK_SUFFIXES, Part, PartReader
+from echochamber.sources.files.streams import JSON_SUFFIXES, TABLE_SUFFIXES, Budget, Row, TextFile
 from echochamber.sources.files.table_rows import find_header, table_rows
 from echochamber.sources.records import LooseComment, PostRecord, Problem
 from echochamber.sources.values import excerpt, fold_name
@@ -28,8 +32,22 @@ def read_posts(
     becomes a Problem; a file that cannot be used at all raises InputError.
     """
     wanted = {_field(field): column for field, column in columns.items()}
-    text = TextFile(file, name)
-    rows = _json_rows(text, wanted) if text.is_json else _table_rows(text, wanted)
+    reader = PartReader(partial(_read_part, wanted=wanted), _may_hold_posts, Budget())
+    yield from reader.read(file, name)
+
+
+def _may_hold_posts(path: PurePosixPath) -> bool:
+    suffixes = JSON_SUFFIXES | TABLE_SUFFIXES | WORKBOOK_SUFFIXES | {".zst", ".zip"}
+    return not suffixes.isdisjoint(map(str.lower, path.suffixes))
+
+
+def _read_part(
+    part: Part, wanted: Mapping[str, str]
+) -> Iterator[PostRecord | LooseComment | Problem]:
+    if isinstance(part, TextFile) and part.is_json:
+        rows = _json_rows(part, wanted)
+    else:
+        rows = _table_rows(part, wanted)
     if wanted:
         rows = (_renamed(row, wanted) for row in rows)
     for row, day_first in with_date_order(rows, _date_of):
@@ -45,12 +63,12 @@ def _field(name: str) -> str:
     raise InputError(f"a post has no field {name!r}; its fields are {', '.join(FIELDS.fields)}")
 
 
-def _table_rows(text: TextFile, wanted: Mapping[str, str]) -> Iterator[Row | Problem]:
+def _table_rows(part: Part, wanted: Mapping[str, str]) -> Iterator[Row | Problem]:
     named = set(map(fold_name, wanted.values()))
-    header = find_header(text, lambda name: FIELDS.field_of(name) or fold_name(name) in named)
+    header = find_header(part, lambda name: FIELDS.field_of(name) or fold_name(name) in named)
     if complaint := _missing_column(header.names, wanted):
-        raise InputError(f"{text.name} {complaint}")
-    return table_rows(text, header)
+        raise InputError(f"{part.name} {complaint}")
+    return table_rows(part, header)
 
 
 def _json_rows(text: TextFile, wanted: Mapping[str, str]) -> Iterator[Row | Problem]:
@@ -120,4 +138,6 @@ def _parse(row: Row, day_first: bool | None) -> list[PostRecord | LooseComment |
         post = parse_record(record, day_first=day_first, warn=warnings.append)
     except InputError as error:
         return [Problem(row.where, str(error))]
+    if complaint := convert_html(post, record):
+        warnings.append(complaint)
     return [post, *(Problem(row.where, cause, skipped=False) for cause in warnings)]

@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 from datetime import UTC, datetime
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given
@@ -10,11 +11,22 @@ from hypothesis import strategies as st
 from echochamber.errors import InputError, TooLargeError
 from echochamber.sources.files import history
 from echochamber.sources.files.history import HistoryEntry, read_history
+from tests.sources.files.packing import workbook, zipped
 
 URL = "https://a.example/x?a=1&copy=2"
 ENTRY = HistoryEntry(URL, "Café & co", datetime(2024, 3, 15, 12, tzinfo=UTC))
 BOOKMARK = f'<DT><A HREF="{URL}" ADD_DATE="1710504000">Café &amp; co</A>\n'
 BOOKMARKS = "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n<DT><H3>Folder</H3>\n<DL><p>\n{}</DL>"
+ACTIVITY = {"title": "Visited Café & co", "time": "2024-03-15T12:00:00Z", "products": ["Search"]}
+REDIRECT = f"https://www.google.co.uk/url?q={quote(URL)}&usg=x"
+ACTIVITY_PAGE = (
+    '<html><body><div class="outer-cell mdl-cell"><div class="content-cell mdl-typography--body-1">'
+    f'Visited <a href="{REDIRECT}">Café &amp; co</a><br><a href="https://b.example">Channel</a>'
+    "<br>Mar 15, 2024, 8:00:00\u202fAM EDT<br></div>"
+    '<div class="mdl-typography--caption"><a href="https://c.example">settings</a></div></div>'
+)
+CHROME_LINK = {"name": "Café & co", "url": URL, "date_added": "13354977600000000"}
+FIREFOX_LINK = {"title": "Café & co", "uri": URL, "dateAdded": 1710504000_000_000}
 
 
 def read(content, name="history"):
@@ -37,6 +49,31 @@ def read(content, name="history"):
         json.dumps(
             [{"title": "Watched Café & co", "titleUrl": URL, "time": "2024-03-15T12:00:00Z"}]
         ),
+        json.dumps(
+            [
+                {**ACTIVITY, "titleUrl": REDIRECT},
+                {**ACTIVITY, "titleUrl": "https://www.google.com/search?q=tides"},
+                {**ACTIVITY, "title": "Used Search"},
+            ]
+        ),
+        ACTIVITY_PAGE,
+        json.dumps(
+            {
+                "roots": {
+                    "bar": {"children": [{"children": [CHROME_LINK]}]},
+                    "other": {"children": []},
+                }
+            },
+            indent=3,
+        ),
+        json.dumps({"children": [{"children": [FIREFOX_LINK, {"uri": "place:sort=8"}, {}]}]}),
+        json.dumps([{"title": "Café & co", "url": URL, "created_at": "2024-03-15T13:00:00+01:00"}]),
+        pytest.param(
+            zipped({"part_0.csv": f"title,url,time_added\nCafé & co,{URL},1710504000\n"}), id="zip"
+        ),
+        pytest.param(
+            workbook({"Read": [["Link", "Title", "Date"], [URL, "Café & co", 45366.5]]}), id="xlsx"
+        ),
         f"order,date,time,title,url\n1,3/15/2024,12:00:00,Café & co,{URL}\n",
         f"My history\n\nURL;Page Title;Last Visited\n{URL};Café & co;15.03.2024 12:00\n".encode(
             "utf-16"
@@ -45,6 +82,28 @@ def read(content, name="history"):
 )
 def test_every_export_gives_the_same_entry(content):
     assert read(content) == [ENTRY]
+
+
+def test_only_the_history_in_a_takeout_is_read():
+    visit = {"title": "Café & co", "url": URL, "time_usec": 1710504000_000_000}
+    files = {
+        "archive_browser.html": '<html><a href="https://b.example">Help</a>',
+        "Chrome/Verlauf.json": json.dumps({"Browser History": [visit]}),
+        "Chrome/Lesezeichen.html": BOOKMARKS.format(BOOKMARK),
+        "Chrome/Engines.json": '[{"url": "https://c.example"}]',
+        "Chrome/Logins.csv": "name,url\nc,https://c.example\n",
+        "Aktivitäten/Suche.html": ACTIVITY_PAGE,
+        "Fotos/cat.jpg": bytes(range(256)),
+    }
+    assert read(zipped({f"Takeout/{name}": file for name, file in files.items()})) == [ENTRY] * 3
+
+
+def test_the_files_of_a_zip_share_one_limit(monkeypatch):
+    monkeypatch.setattr(history, "LARGEST_HISTORY", 1_000)
+    links = f"{URL}\n" * 20
+    assert len(read(zipped({"a.txt": links, "unread.jpg": links}))) == 20
+    with pytest.raises(TooLargeError):
+        read(zipped({"a.txt": links, "b.txt": links}))
 
 
 def test_thousands_of_bookmarks_are_all_read():

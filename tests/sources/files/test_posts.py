@@ -1,5 +1,4 @@
 import csv
-import gzip
 import io
 import json
 import random
@@ -9,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from xopen import xopen
 
-from echochamber.errors import InputError, TooLargeError
+from echochamber.errors import InputError
 from echochamber.sources.files import streams
 from echochamber.sources.files.posts import read_posts
 from echochamber.sources.values import clean
@@ -67,6 +66,7 @@ def test_a_post_with_a_list_called_data_is_still_a_post(record, indent):
         TABLE.replace("é", "e\u0301"),
         'sep=;\nID;Title ;TEXT\n1.0;Café;"Say ""hi"", twice"\n;;\n2;Two;\n',
         'id\ttitle\ttext\n1\tCafé\tSay "hi", twice\n2\tTwo\t\n'.encode("utf-16"),
+        f"```csv\n{TABLE}```\n",
         "Title,My export\nDate,2026-01-02\n\n" + TABLE,
         'id, title, text,\n1, Café, "Say ""hi"", twice",\n\n  \nid, title, text,\n2, Two, ,\n',
     ],
@@ -131,11 +131,11 @@ def test_bad_lines_are_reported_and_the_others_kept():
         b'{"title": oops}\n{"title": "A"}\n{"id": 3}\n{"title": "\xff"}\n7\n{"title": "\xc3\xa9"}'
     )
     result = Import(data, "posts.jsonl")
-    assert result.titles == ["A", "é"]
+    assert result.titles == ["A", "\ufffd", "é"]
     assert result.problems == [
         "line 1: not valid JSON (Expecting value at 'oops}')",
         "line 3: a post needs a title or a text",
-        "line 4: not valid utf-8; save the file as UTF-8",
+        "line 4: not valid utf-8, so a letter reads as \ufffd; save the file as UTF-8",
         "line 5: a record must be an object with named fields, not '7'",
     ]
 
@@ -177,12 +177,116 @@ def test_a_megabyte_field_is_ordinary(name, layout):
     assert Import(layout.format(text), name).posts[0].text == text
 
 
-@pytest.mark.parametrize("name", ["a.csv.gz", "a.json.gz"])
-def test_an_endless_record_is_refused(name, monkeypatch):
+HUGE = 'a "word", {or}, [two] ' * 30_000
+
+
+def as_csv(records):
+    file = io.StringIO()
+    csv.writer(file).writerows([("title", "text"), *(record.values() for record in records)])
+    return file.getvalue()
+
+
+LAYOUTS = {
+    "a.jsonl": lambda records: "".join(json.dumps(record) + "\n" for record in records),
+    "joined.json": lambda records: "".join(json.dumps(r, indent=1) + "\n" for r in records),
+    "array.json": json.dumps,
+    "indented.json": lambda records: json.dumps({"items": records}, indent=2),
+    "a.csv": as_csv,
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+@pytest.mark.parametrize("position", [0, 2, 4])
+@pytest.mark.parametrize(
+    "text", [HUGE, f"One\n{HUGE}\ntwo", HUGE.replace("] ", "\n")], ids=["line", "inner", "lines"]
+)
+def test_a_record_past_the_limit_costs_only_itself(name, position, text, monkeypatch):
+    monkeypatch.setattr(streams, "LONGEST_RECORD", 10_000)
+    records = [{"title": title, "text": "Short"} for title in "ABCD"]
+    records.insert(position, {"title": "Huge", "text": text})
+    content = LAYOUTS[name](records)
+    result = Import(content, name)
+    assert result.titles == list("ABCD")
+    start = content.index("Huge" if name == "a.csv" else json.dumps(text)[:9])
+    line = content.count("\n", 0, start) + 1 - 2 * (name == "indented.json")
+    assert result.problems == [f"line {line}: the record has over 10,000 characters"]
+
+
+def test_a_stray_quote_in_a_long_file_costs_only_its_row(monkeypatch):
     monkeypatch.setattr(streams, "LONGEST_RECORD", 1_000)
-    opening = b"text\n" if "csv" in name else b'[{"text": "'
-    with pytest.raises(TooLargeError):
-        Import(gzip.compress(opening + b"a" * 1_000_000), name)
+    result = Import('title,text\nOne,"open\n' + "Two,b\n" * 500)
+    assert (result.titles, len(result.problems)) == (["Two"] * 500, 1)
+
+
+@pytest.mark.parametrize(
+    ("gap", "broken"),
+    [
+        *((gap, '{"title": oops, "comments": [{"text": "}"}]}') for gap in (", ", ",\n  ")),
+        (",", '{"title": "Say "hi" now",}'),
+        (",", "{'title': 'B'}"),
+        (",", f'{{"title": {"[" * 5_000}{"]" * 5_000}}}'),
+        (",\n  ", '{"title": "Unclosed}'),
+        (",\n  ", '{"title": "Unclosed"'),
+    ],
+    ids=range(7),
+)
+def test_a_syntax_error_in_an_array_costs_one_record(gap, broken):
+    records = gap.join(['{"title": "A"}', broken, '{"title": "C"}'])
+    result = Import(f"[{gap[1:]}{records}]", "posts.json")
+    assert (result.titles, len(result.problems)) == (["A", "C"], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv", "\ufefftitle\nЁж\nЁ?ж\n"), ("a.json", '[{"title": "Ёж"},\n\n{"title": "Ё?ж"}]')],
+)
+def test_a_bad_byte_costs_one_letter(name, content):
+    result = Import(content.encode().replace(b"?", b"\xff"), name)
+    assert result.titles == ["Ёж", "Ё\ufffdж"]
+    assert result.problems[0].startswith("line 3: not valid")
+
+
+def test_lines_around_a_json_array_cost_no_posts():
+    result = Import(f"// My export\n```json\n{json.dumps(RECORDS, indent=1)}\n```", "posts.json")
+    assert (result.posts, len(result.problems)) == (CLEAN, 3)
+
+
+@pytest.mark.parametrize("opening", ["sep=;", "Survey;\n;", "```"])
+def test_unknown_columns_are_found_under_a_title(opening):
+    with pytest.raises(InputError, match="It has 'Who', 'Message'"):
+        Import(f"{opening}\nWho;Message\na;b\n")
+
+
+def test_a_bookmarking_services_excerpt_and_cover():
+    [post] = Import("title,note,excerpt,cover\nTides,mine,High at six.,https://a.example/c\n").posts
+    assert (post.text, post.image_url) == ("High at six.", "https://a.example/c")
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"content": '<p>High at <a href="/six">six</a>.</p><script>x()</script>'},
+        {"content": 'High at <a href="/six">six</a>.', "is_archived": 0, "is_starred": 0},
+    ],
+)
+def test_an_article_saved_as_html_becomes_words(record):
+    [post] = Import(json.dumps([{"url": "https://a.example/t", **record}]), "a.json").posts
+    assert post.text == "High at six."
+    assert 'href="https://a.example/six"' in post.html and "script" not in post.html
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"content": "if a<b and b>c &amp; so on", "is_archived": 0, "is_starred": 0},
+        {"content": "<p> starts a paragraph, and </p> ends it"},
+        {"body": "Write <b>bold</b>"},
+        {"text": "<p>As written</p>"},
+    ],
+)
+def test_plain_text_that_holds_a_tag_stays_as_written(record):
+    [post] = Import(json.dumps([record]), "a.json").posts
+    assert (post.text, post.html) == (next(iter(record.values())), None)
 
 
 @pytest.mark.parametrize(("later", "month"), [("31/01/2024", 4), ("01/31/2024", 3)])
@@ -216,7 +320,8 @@ def test_a_named_column_takes_over_a_field(content, name):
         (LINES, "a.jsonl", {"text": "Message"}, "no column 'Message'"),
         ("Who;Message\na;b\n", "a.csv", {}, "--column text=NAME. It has 'Who', 'Message'"),
         (" \n", "a.csv", {}, "a.csv is empty"),
-        (b"PK\3\4" + bytes(range(256)) * 4, "a.xlsx", {}, "save it as CSV UTF-8"),
+        (b"PK\3\4" + bytes(range(256)) * 4, "a.xlsx", {}, "cut short or damaged"),
+        (bytes(range(256)) * 4, "a.png", {}, "is not text, a spreadsheet or a zip"),
         (b"\x1f\x8bnot gzip at all", "a.gz", {}, "cannot be unpacked"),
     ],
 )
