@@ -20,7 +20,9 @@ _DAY_AND_MONTH = re.compile(r"(?<![\w:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?(?:\d{4}|
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _CHROME_EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
-_RFC_822 = re.compile(r"\d\d? [A-Z][a-z]{2} [12]\d{3} \d\d:\d\d:\d\d (?:GMT|[+-]\d{4})")
+_RFC_822 = re.compile(
+    r"\d\d? [A-Z][a-z]{2} [12]\d{3} \d\d:\d\d:\d\d (?:GMT|UTC?|[ECMP][SD]T|[+-]\d{4})"
+)
 # A weekday adds nothing, and its abbreviation may be a month in another language.
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?, (?=\d\d? [^\W\d])")
 _OFFSET_BEFORE_YEAR = re.compile(r"( [+-]\d{4})( \d{4})$")
