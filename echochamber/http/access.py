@@ -1,6 +1,7 @@
 """Who is asking: a reader by cookie or token, and perhaps the admin."""
 
 import hashlib
+import secrets
 from contextlib import AbstractContextManager
 
 from flask import current_app, g, request, session
@@ -36,8 +37,23 @@ def require_admin() -> None:
 
 
 def sign_in_as_admin() -> None:
-    session["admin"] = _admin_mark()
+    if not is_admin():
+        session.update(admin=_admin_mark(), sign_in=secrets.token_urlsafe(16))
     session.permanent = True
+
+
+def sign_out_as_admin() -> None:
+    """Copies of this cookie end too. Other browsers stay signed in."""
+    if session.pop("admin", None) and (name := _sign_in_name()):
+        admin.end_sign_in(library(), name, current_app.permanent_session_lifetime)
+
+
+def drop_ended_sign_in() -> None:
+    """Checked before the route runs, because `is_admin` is called while connections are held."""
+    if "admin" in session and request.endpoint != "static":
+        name = _sign_in_name()
+        if not name or admin.sign_in_has_ended(library(), name):
+            del session["admin"]
 
 
 def current_reader() -> Reader:
@@ -66,6 +82,11 @@ def _find_reader() -> Reader:
     if is_admin():
         return Reader()
     raise UnauthorizedError("This token is unknown. Get one from POST /api/v1/sessions.")
+
+
+def _sign_in_name() -> str | None:
+    """The first release did not name sign-ins, but gave each browser its own CSRF token."""
+    return session.get("sign_in") or session.get("csrf_token")
 
 
 def _admin_token() -> str:

@@ -5,7 +5,6 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request, session
-from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf.csrf import validate_csrf
 from werkzeug.exceptions import BadRequest
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -13,7 +12,8 @@ from wtforms import ValidationError
 
 from echochamber.errors import ForbiddenError, InputError, TooLargeError
 from echochamber.http import limits
-from echochamber.http.access import bearer_token, is_admin, library
+from echochamber.http.access import bearer_token, drop_ended_sign_in, is_admin, library
+from echochamber.http.cookies import LibraryCookie
 from echochamber.services.library import Library, admin
 
 # Plotly writes inline styles. Images come from the posts' own sites.
@@ -29,31 +29,21 @@ def set_up(app: Flask) -> None:
     app.config.update(
         SECRET_KEY=admin.secret_key(opened),
         ADMIN_TOKEN=admin.admin_token(opened),
-        SESSION_COOKIE_NAME="echochamber",
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         MAX_FORM_MEMORY_SIZE=limits.LARGEST_REQUEST,
         WTF_CSRF_TIME_LIMIT=None,
     )
-    app.session_interface = _Sessions()
+    app.session_interface = LibraryCookie()
     if hops := opened.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, hops, hops, hops, 0, hops)  # type: ignore[method-assign]
-    for check in (_check_host, _check_size, _check_forgery, _check_characters):
+    for check in (_check_host, drop_ended_sign_in, _check_size, _check_forgery, _check_characters):
         app.before_request(check)
     app.after_request(_add_headers)
 
 
 def is_api_call() -> bool:
     return request.path.startswith("/api/")
-
-
-class _Sessions(SecureCookieSessionInterface):
-    def get_cookie_secure(self, app: Flask) -> bool:
-        return request.is_secure
-
-    def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
-        """A call that a page makes must not put an older cookie back over a newer one."""
-        return session.modified or (session.permanent and request.endpoint == "reading.home")
 
 
 def _check_host() -> None:

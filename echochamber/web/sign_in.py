@@ -1,9 +1,9 @@
 """Signing a browser in as the admin."""
 
-from flask import Blueprint, current_app, flash, render_template, request, session, url_for
+from flask import Blueprint, current_app, flash, render_template, request, url_for
 from werkzeug import Response
 
-from echochamber.http.access import is_admin, library, sign_in_as_admin
+from echochamber.http.access import is_admin, library, sign_in_as_admin, sign_out_as_admin
 from echochamber.services.library import admin
 from echochamber.web.templating import see
 
@@ -12,9 +12,9 @@ pages = Blueprint("sign_in", __name__)
 
 @pages.get("/sign-in/<code>")
 def by_link(code: str) -> Response:
-    if is_admin() or admin.redeem_sign_in_code(library(), code):
+    if admin.redeem_sign_in_code(library(), code):
         sign_in_as_admin()
-    else:
+    elif not is_admin():
         flash("This link has been used. `flask token` prints a new one.", "problem")
     return see(url_for("sources.show"))
 
@@ -31,5 +31,6 @@ def by_token() -> Response | tuple[str, int]:
 
 @pages.post("/sign-out")
 def sign_out() -> Response:
-    session.pop("admin", None)
+    sign_out_as_admin()
+    flash("This browser is no longer the admin.")
     return see(url_for("reading.home"))

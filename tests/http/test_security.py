@@ -96,10 +96,11 @@ def test_the_sign_in_link_works_once(library, app):
     assert "Add a source" not in text_of(Browser(app).open(link))
 
 
-def test_a_new_admin_token_signs_browsers_out(browser, make_app):
-    cookie = browser.sign_in().client.get_cookie("echochamber")
+def test_a_new_admin_token_signs_browsers_out(app, browser, make_app):
+    name = app.session_interface.get_cookie_name(app)
+    cookie = browser.sign_in().client.get_cookie(name)
     later = Browser(make_app(ADMIN_TOKEN="another"))
-    later.client.set_cookie("echochamber", cookie.value)
+    later.client.set_cookie(name, cookie.value)
     assert "Sources are for the admin" in text_of(later.open("/sources"))
 
 

@@ -1,6 +1,7 @@
 """The server's keys."""
 
 import hmac
+from datetime import timedelta
 
 from echochamber.services.library import Library
 from echochamber.store import state
@@ -25,6 +26,16 @@ def redeem_sign_in_code(library: Library, code: str) -> bool:
     with library.database.write() as connection:
         expected = state.value(connection, _SIGN_IN_CODE)
         return same_secret(code, expected) and state.take_value(connection, _SIGN_IN_CODE) == code
+
+
+def end_sign_in(library: Library, name: str, cookie_lifetime: timedelta) -> None:
+    with library.database.write() as connection:
+        state.spend(connection, name, cookie_lifetime)
+
+
+def sign_in_has_ended(library: Library, name: str) -> bool:
+    with library.database.read() as connection:
+        return state.is_spent(connection, name)
 
 
 def same_secret(given: str, expected: str | None) -> bool:
