@@ -9,6 +9,7 @@ from echochamber.api.calls import Calls, caller, callers_view, is_admin_in_perso
 from echochamber.errors import InputError
 from echochamber.http.access import library
 from echochamber.schemas import posts as schemas
+from echochamber.schemas.checking import checked
 from echochamber.schemas.common import PostSummary, Side
 from echochamber.services.ingest import importing, removal
 from echochamber.services.lenses import fitting
@@ -28,6 +29,7 @@ def list_posts(query: dict[str, Any]) -> browsing.Page:
     """List or search posts."""
     page = {"wanted": post_filter(query), "limit": query["limit"], "cursor": query["cursor"]}
     if not query["unread"]:
+        page |= checked(schemas.NumberedCursor(), query)
         return browsing.list_posts(
             library(), caller(), query=query["q"], external_id=query.get("external_id"), **page
         )

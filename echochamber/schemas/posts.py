@@ -19,7 +19,13 @@ class PostListing(Filters):
     external_id = name()
     unread = fields.Boolean(load_default=False, **about("Only unread posts, newest first."))
     limit = whole(1, 1000, load_default=20)
-    cursor = whole(0, LARGEST_ID, load_default=0, **about("The last reply's `next_cursor`."))
+    cursor = name(200, load_default="0", **about("The last reply's `next_cursor`, unchanged."))
+
+
+class NumberedCursor(Schema):
+    """The cursor of every list but the unread posts."""
+
+    cursor = whole(0, LARGEST_ID)
 
 
 class PostPage(Schema):

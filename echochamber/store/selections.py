@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import islice
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -49,6 +50,18 @@ class Selection:
 ALL_POSTS = Selection()
 
 
+class Place(NamedTuple):
+    """Where a post stands when sources take turns."""
+
+    turn: int
+    dated_at: float
+    post_id: int
+
+    @property
+    def rank(self) -> tuple[int, float, int]:
+        return self.turn, -self.dated_at, -self.post_id
+
+
 def ids(
     connection: sa.Connection, selection: Selection, after: int = 0, limit: int | None = None
 ) -> list[int]:
@@ -69,20 +82,39 @@ def languages(connection: sa.Connection, selection: Selection) -> dict[str, int]
     return {row[0]: row[1] for row in connection.execute(query)}
 
 
-def newest_in_turn(
-    connection: sa.Connection, selection: Selection, limit: int, without: Set[int] = frozenset()
-) -> list[int]:
-    """Each source's newest post, then each one's second newest, and so on."""
+def newest_in_turn(connection: sa.Connection, selection: Selection, limit: int) -> list[int]:
+    return [place.post_id for place in places_in_turn(connection, selection, limit)]
+
+
+def places_in_turn(
+    connection: sa.Connection,
+    selection: Selection,
+    limit: int,
+    *,
+    up_to_id: int | None = None,
+    after: Place | None = None,
+    without: Set[int] = frozenset(),
+    hidden: Set[int] = frozenset(),
+) -> list[Place]:
+    """Each source's newest post, then each one's second newest, and so on.
+
+    Posts in `without` take no turn. Other posts in `hidden` take theirs and are left out, so
+    hiding one moves no other.
+    """
     query = selection.apply(
         sa.select(posts.c.dated_at, posts.c.id).filter_by(source_id=sa.bindparam("source"))
     )
-    query = query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(limit + len(without))
-    newest = []
+    deepest = (after.turn + 1 if after else 0) + limit + len(without | hidden)
+    query = query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(deepest)
+    if up_to_id is not None:
+        query = query.where(posts.c.id <= up_to_id)
+    found: list[Place] = []
     for key in connection.scalars(sa.select(sources.c.id)).all():
         with connection.execute(query, {"source": key}) as rows:
-            newest.append(list(islice((row for row in rows if row.id not in without), limit)))
-    turns = (sorted(filter(None, turn), reverse=True) for turn in zip_longest(*newest))
-    return [post_id for _, post_id in islice(chain.from_iterable(turns), limit)]
+            in_line = enumerate(row for row in rows if row.id not in without)
+            places = (Place(turn, *row) for turn, row in in_line if row.id not in hidden)
+            found += islice((one for one in places if not after or one.rank > after.rank), limit)
+    return sorted(found, key=lambda place: place.rank)[:limit]
 
 
 def changed_since(connection: sa.Connection, change: int) -> list[int]:

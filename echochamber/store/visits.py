@@ -66,6 +66,28 @@ def visited_posts(connection: sa.Connection, session_id: int) -> Sequence[int]:
     return connection.scalars(query.where(visits.c.post_id.isnot(None))).all()
 
 
+def first_visit_ids(connection: sa.Connection, session_id: int) -> dict[int, int]:
+    """By post. Ids grow in the order of recording, whatever time a visit claims."""
+    query = sa.select(visits.c.post_id, sa.func.min(visits.c.id)).filter_by(session_id=session_id)
+    rows = connection.execute(query.where(visits.c.post_id.isnot(None)).group_by(visits.c.post_id))
+    return {row[0]: row[1] for row in rows}
+
+
+def find(connection: sa.Connection, session_id: int, **values: int) -> Visit | None:
+    """The session's latest visit with this `id`, or this `post_id`."""
+    query = _OF_SESSION.filter_by(**values)
+    row = connection.execute(query, {"session": session_id, "limit": 1}).first()
+    return Visit._make(row) if row else None
+
+
+def delete_all_like(connection: sa.Connection, session_id: int, visit: Visit) -> None:
+    """Every visit of the session to the same post or page."""
+    statement = sa.delete(visits).filter_by(session_id=session_id, post_id=visit.post_id)
+    connection.execute(
+        statement if visit.post_id else statement.filter_by(match_key=visit.match_key)
+    )
+
+
 def count(connection: sa.Connection, session_id: int) -> int:
     query = sa.select(sa.func.count()).where(visits.c.session_id == session_id)
     return connection.scalar(query) or 0

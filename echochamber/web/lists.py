@@ -32,7 +32,7 @@ def unread() -> str:
     source = whole_number("source")
     wanted = PostFilter([str(source)] if source else [])
     page = browsing.unread(
-        library(), current_reader(), wanted, _PAGE_LENGTH, whole_number("cursor")
+        library(), current_reader(), wanted, _PAGE_LENGTH, request.args.get("cursor", "")
     )
     return _render("unread.html", page=page, chosen=source, sources=subscriptions.listed(library()))
 
@@ -43,5 +43,5 @@ def saved() -> str:
 
 
 def _render(template: str, **context: object) -> str:
-    saved = {post.id for post in browsing.marked(library(), current_reader(), "saved")}
+    saved = browsing.saved_ids(library(), current_reader())
     return render_template(template, saved=saved, **context)

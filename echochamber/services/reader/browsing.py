@@ -13,8 +13,9 @@ from echochamber.services.query.search import search
 from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.sides import described_at
+from echochamber.services.reader.unread_cursor import UnreadCursor
 from echochamber.services.reader.viewpoint import viewpoint
-from echochamber.store import marks, posts, selections
+from echochamber.store import changes, marks, outlets, posts, selections, visits
 from echochamber.store.posts import Content, Post
 from echochamber.store.selections import Selection
 
@@ -23,7 +24,7 @@ from echochamber.store.selections import Selection
 class Page:
     items: list[Post]
     total: int
-    next_cursor: int | None
+    next_cursor: int | str | None
 
 
 def list_posts(
@@ -61,24 +62,48 @@ def list_posts(
 
 
 def unread(
-    library: Library, reader: Reader, wanted: PostFilter, limit: int, cursor: int = 0
+    library: Library, reader: Reader, wanted: PostFilter, limit: int, cursor: str = ""
 ) -> Page:
-    """Newest first, with the sources taking turns, less what is muted or dismissed."""
+    """Newest first, with the sources taking turns, less what is muted or dismissed.
+
+    Posts that arrive after the first page count in the total, and wait for the next first page.
+    """
     with library.database.read() as connection:
         selection = wanted.selection(connection, unwanted.visible(reader.preferences))
-        ruled_out = [
-            *unwanted.muted(library, connection, reader.preferences).tolist(),
-            *unwanted.dismissed(connection, reader),
-            *unwanted.visited(connection, reader),
-        ]
+        visited = visits.first_visit_ids(connection, reader.id or 0)
+        dismissed = marks.of_kind(connection, reader.id or 0, "dismissed")
+        if cursor in ("", "0"):
+            start = UnreadCursor(
+                changes.last_post_id(connection),
+                max(visited.values(), default=0),
+                max((mark.marked_at for mark in dismissed), default=0),
+            )
+        else:
+            start = UnreadCursor.parse(cursor)
+        gone_at_start = {key for key, first in visited.items() if first <= start.last_visit_id}
+        gone_at_start |= {m.post_id for m in dismissed if m.marked_at <= start.last_dismissed_at}
+        muted = unwanted.muted(library, connection, reader.preferences).tolist()
+        ruled_out = [*muted, *visited, *(mark.post_id for mark in dismissed)]
         hidden = selections.passing(connection, selection, ruled_out)
-        ids = selections.newest_in_turn(connection, selection, cursor + limit, hidden)[cursor:]
-        total = selections.count(connection, selection) - len(hidden)
-        return Page(
-            posts.in_order(connection, ids),
-            total,
-            cursor + limit if cursor + limit < total else None,
+        places = selections.places_in_turn(
+            connection,
+            selection,
+            limit + 1,
+            up_to_id=start.last_post_id,
+            after=start.after,
+            without=gone_at_start,
+            hidden=hidden,
         )
+        return Page(
+            posts.in_order(connection, [place.post_id for place in places[:limit]]),
+            selections.count(connection, selection) - len(hidden),
+            str(replace(start, after=places[limit - 1])) if len(places) > limit else None,
+        )
+
+
+def saved_ids(library: Library, reader: Reader) -> set[int]:
+    with library.database.read() as connection:
+        return set(marks.post_ids(connection, reader.id or 0, "saved"))
 
 
 def marked(library: Library, reader: Reader, kind: marks.Kind) -> list[Post]:
@@ -106,6 +131,11 @@ def standing(
 def is_empty(library: Library) -> bool:
     with library.database.read() as connection:
         return not selections.ids(connection, Selection(), limit=1)
+
+
+def outlet_names(library: Library) -> list[str]:
+    with library.database.read() as connection:
+        return sorted(outlets.directory(connection).names, key=str.casefold)
 
 
 def languages(library: Library) -> dict[str, int]:
