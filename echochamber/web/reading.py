@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
 from echochamber.errors import NotReadyError
@@ -26,6 +26,9 @@ from echochamber.services.shelves.freshness import new_showings, record_showings
 from echochamber.services.stories.coverage import other_coverage
 from echochamber.store.marks import Kind
 from echochamber.store.posts import Content, Post
+from echochamber.text.phrasing import shorten
+from echochamber.text.times import from_seconds
+from echochamber.web.feedback import announce
 from echochamber.web.templating import back, see
 from echochamber.web.threads import indented, reply_graph
 
@@ -33,6 +36,12 @@ pages = Blueprint("reading", __name__)
 
 _COMMENTS_AT_FIRST = 150
 _RECENT_READS = 8
+_MARKING = {
+    ("saved", True): "Saved",
+    ("saved", False): "No longer saved:",
+    ("dismissed", True): "Dismissed",
+    ("dismissed", False): "Brought back",
+}
 
 
 @pages.get("/")
@@ -69,18 +78,42 @@ def visit() -> Response:
 
 @pages.post("/visits/<id:visit_id>/undo")
 def undo(visit_id: int) -> Response:
-    visiting.undo_visit(library(), acting_reader(), visit_id)
+    undone = visiting.make_unread(library(), acting_reader(), visit_id)
+    if undone and undone.post_id:
+        again = {
+            "post_id": undone.post_id,
+            "visited_at": from_seconds(undone.visited_at).isoformat(),
+        }
+        announce("Marked as unread.", url_for(".mark_read"), again)
+    else:
+        flash("That visit is no longer in your history.")
+    return back()
+
+
+@pages.post("/visits/restore")
+def mark_read() -> Response:
+    again = checked(NewVisit(), request.form)
+    visiting.visit(library(), acting_reader(), again["post_id"], again.get("visited_at"))
+    flash("Marked as read.")
     return back()
 
 
 @pages.post("/posts/<id:post_id>/<any(saved, dismissed):kind>")
 def mark(post_id: int, kind: Kind) -> Response:
-    visiting.mark(library(), acting_reader(), post_id, kind, on="off" not in request.form)
+    on = "off" not in request.form
+    visiting.mark(library(), acting_reader(), post_id, kind, on=on)
+    heading = shorten(browsing.open_post(library(), post_id)[0].heading, 50)
+    announce(
+        f"{_MARKING[kind, on]} “{heading}”.",
+        url_for(".mark", post_id=post_id, kind=kind),
+        {"off": 1} if on else {},
+    )
     return back()
 
 
 def _page(opened: tuple[Post, Content] | None = None) -> str:
     context = _post(*opened) if opened else {}
+    context["saved"] = browsing.saved_ids(library(), current_reader())
     try:
         with current_view() as view:
             context |= _shelves(view) | (_in_context(view, *opened) if opened else _at_rest(view))
@@ -107,7 +140,6 @@ def _shelves(view: Viewpoint) -> dict[str, Any]:
         "far": far,
         "bridges": bridges,
         "has_history": bool(len(view.history)),
-        "saved": set(view.marked("saved")),
         "axes": view.axes_on_show,
         "axis_names": view.catalog.lens.axis_names,
         "colourings": colourings.choices(view, for_admin=is_admin()),
@@ -117,7 +149,7 @@ def _shelves(view: Viewpoint) -> dict[str, Any]:
 
 
 def _at_rest(view: Viewpoint) -> dict[str, Any]:
-    return {"recent": visiting.describe_visits(view.connection, view.visits[:_RECENT_READS])}
+    return {"recent": visiting.trail(view.connection, view.reader, _RECENT_READS)}
 
 
 def _post(post: Post, content: Content) -> dict[str, Any]:
@@ -126,6 +158,7 @@ def _post(post: Post, content: Content) -> dict[str, Any]:
         "post": post,
         "content": content,
         "comments": comments if "all" in request.args else comments[:_COMMENTS_AT_FIRST],
+        "last_visit": visiting.last_visit(library(), current_reader(), post.id),
         "veiled": post.nsfw and not current_reader().preferences.show_nsfw,
     }
 
@@ -133,7 +166,6 @@ def _post(post: Post, content: Content) -> dict[str, Any]:
 def _in_context(view: Viewpoint, post: Post, content: Content) -> dict[str, Any]:
     context = {
         "side": next(iter(described_at(view, view.catalog.present_rows([post.id]))), None),
-        "last_visit": next((one for one in view.visits if one.post_id == post.id), None),
     }
     # Without JavaScript, a link asks for the panels to be part of the page.
     return context | (_panels(view, post, content, quick=True) if "panels" in request.args else {})

@@ -1,25 +1,28 @@
 """A reader's preferences and data."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from flask import Blueprint, current_app, flash, jsonify, render_template, request, session, url_for
-from itsdangerous import BadData, URLSafeTimedSerializer
+from flask import Blueprint, flash, jsonify, render_template, request, session, url_for
 from werkzeug import Response
 
 from echochamber.errors import InputError, NotFoundError
 from echochamber.http.access import adopt, current_reader, library
-from echochamber.http.forms import uploaded
+from echochamber.http.forms import WAS, Edit, edits, uploaded
 from echochamber.http.limits import acting_reader
 from echochamber.schemas.checking import checked
 from echochamber.schemas.reader import OutletChoice, PreferenceChanges, QuestionChoice
 from echochamber.services.reader import browsing, preferences, sessions, visiting
+from echochamber.services.reader.model import Preferences
 from echochamber.sources.sides import parse_side
-from echochamber.text.phrasing import counted
-from echochamber.web.templating import back, see
+from echochamber.text.phrasing import counted, shorten
+from echochamber.web.feedback import announce, refuse
+from echochamber.web.templating import back, page_of_form, see
 
 pages = Blueprint("settings", __name__)
 
-HANDOVER_MINUTES = 15
+_LISTS = ("languages", "muted_words", "muted_outlets")
+_FIRST_AXES = {"x_axis": "1", "y_axis": "2"}
 
 
 @pages.get("/settings")
@@ -27,45 +30,54 @@ def show(handover: str | None = None) -> str:
     return render_template(
         "settings.html",
         languages=browsing.languages(library()),
+        outlets=browsing.outlet_names(library()),
         dismissed=browsing.marked(library(), current_reader(), "dismissed"),
         handover=handover,
-        minutes=HANDOVER_MINUTES,
+        minutes=sessions.HANDOVER_MINUTES,
     )
 
 
 @pages.post("/preferences")
 def change() -> Response:
+    reader, edited = acting_reader(), edits()
+    removed = {name: edited[name].removed for name in _LISTS if name in edited}
     try:
-        preferences.set_preferences(
-            library(), acting_reader(), **checked(PreferenceChanges(), _chosen())
-        )
+        changes = checked(PreferenceChanges(), _chosen(edited))
+        changed = preferences.edit_preferences(library(), reader, changes, removed)
     except (InputError, NotFoundError) as error:
-        flash(str(error)[:500], "problem")
-    else:
-        if "confirm" in request.form:
-            flash("Saved.")
+        return refuse(error, page_of_form())
+    if "confirm" in request.form:
+        _announce_changes(reader.preferences, changed.preferences, changes.keys())
     return back()
 
 
 @pages.post("/preferences/outlet")
 def choose_for_outlet() -> Response:
     choice = checked(OutletChoice(), request.args.to_dict() | request.form.to_dict())
+    reader, outlet = acting_reader(), choice["outlet"]
     if choice["choice"] == "mute":
-        preferences.mute_outlet(library(), acting_reader(), choice["outlet"])
-        flash(f"{choice['outlet']} is muted. Settings can bring it back.")
-    else:
-        preferences.set_outlet_side(
-            library(), acting_reader(), choice["outlet"], parse_side(choice["choice"])
-        )
+        changed = preferences.mute_outlet(library(), reader, outlet)
+        _announce_changes(reader.preferences, changed.preferences, ["muted_outlets"])
+        return back()
+    side, earlier = parse_side(choice["choice"]), reader.preferences.outlet_sides.get(outlet)
+    preferences.set_outlet_side(library(), reader, outlet, side)
+    announce(
+        f"Your correction for {shorten(outlet, 60)} is {'forgotten' if side is None else 'saved'}.",
+        url_for(".choose_for_outlet"),
+        {"outlet": outlet, "choice": "unknown" if earlier is None else f"{earlier:g}"},
+    )
     return back()
 
 
 @pages.post("/preferences/question")
 def keep_question() -> Response:
     choice = checked(QuestionChoice(), request.form)
-    question = choice["question"].strip()
+    question, kept = choice["question"].strip(), "post_id" in choice or "keep" in request.form
     if question:
-        preferences.keep_question(library(), acting_reader(), question, kept="post_id" in choice)
+        preferences.keep_question(library(), acting_reader(), question, kept=kept)
+    if not kept:
+        undo = {"question": question, "keep": 1}
+        announce("Your question is forgotten.", url_for(".keep_question"), undo)
     if "post_id" not in choice:
         return back()
     return see(url_for("reading.post", post_id=choice["post_id"], question=question, panels=1))
@@ -93,7 +105,16 @@ def start_over() -> Response:
 
 @pages.post("/feed")
 def set_feed() -> Response:
-    sessions.set_feed(library(), acting_reader(), enabled="off" not in request.form)
+    """An old page neither replaces nor revokes an address that it never showed."""
+    reader = acting_reader()
+    if "off" not in request.form:
+        if not reader.feed_token:
+            sessions.set_feed(library(), reader, enabled=True)
+    elif request.form.get(f"{WAS}feed", reader.feed_token) == reader.feed_token:
+        sessions.set_feed(library(), reader, enabled=False)
+        flash("The feed address is revoked.")
+    else:
+        flash("That feed address had been revoked already.")
     return see(url_for(".show", _anchor="feed"))
 
 
@@ -115,43 +136,57 @@ def erase() -> Response:
 
 @pages.post("/settings")
 def hand_over() -> str:
-    return show(url_for(".carry_on", code=_signer().dumps(acting_reader().key), _external=True))
+    code = sessions.handover_code(library(), acting_reader())
+    return show(url_for(".carry_on", code=code, _external=True))
 
 
 @pages.route("/carry-on/<code>", methods=["GET", "POST"])
 def carry_on(code: str) -> Response | str:
     """It asks first, or any site could link a visitor into a session that it can read."""
-    try:
-        reader = sessions.by_key(library(), _signer().loads(code, max_age=60 * HANDOVER_MINUTES))
-    except BadData:
-        reader = None
-    if reader is None:
-        raise NotFoundError("This link has expired. Make a new one under Settings.")
-    if request.method != "POST":
+    has_agreed = request.method == "POST"
+    reader = sessions.by_handover_code(library(), code, spend=has_agreed)
+    if not has_agreed:
         return render_template("carry_on.html")
     adopt(reader)
+    flash("This browser now shares its reading with the other one.")
     return see(url_for("reading.home"))
 
 
-def _chosen() -> dict[str, Any]:
-    """The form's fields as the REST call has them. Later fields override earlier ones."""
-    form = request.form
-    chosen: dict[str, Any] = {name: values[-1] for name, values in form.lists()}
-    for name in chosen.keys() & {"muted_words", "muted_outlets"}:
-        # An outlet's name may have a comma in it.
-        lines = chosen[name].replace(",", "\n") if name == "muted_words" else chosen[name]
-        entries = map(str.strip, lines.splitlines())
-        chosen[name] = list(dict.fromkeys(filter(None, entries)))
-    for name in chosen.keys() & {"x_axis", "y_axis"}:
+def _chosen(edited: Mapping[str, Edit]) -> dict[str, Any]:
+    """The edits as the REST call has them, except that a list holds only its new entries."""
+    chosen: dict[str, Any] = {
+        name: edit.added if name in _LISTS else edit.text for name, edit in edited.items()
+    }
+    for name in chosen.keys() & _FIRST_AXES:
         # A choice from the list reads "3: tax, cuts ↔ court, judge".
         number, _, words = chosen[name].partition(":")
-        chosen[name] = (
-            number if "↔" in words else chosen[name].strip() or {"x": "1", "y": "2"}[name[0]]
-        )
-    if "languages" in chosen:
-        chosen["languages"] = list(filter(None, form.getlist("languages")))
-    return chosen | ({"x_axis": "1", "y_axis": "2"} if "reset" in form else {})
+        chosen[name] = number if "↔" in words else chosen[name] or _FIRST_AXES[name]
+    if chosen.get("show_nsfw") == "":
+        chosen["show_nsfw"] = False
+    # An axis's number means something else under another lens.
+    return chosen | (_FIRST_AXES if chosen.keys() & {"reset", "lens"} else {})
 
 
-def _signer() -> URLSafeTimedSerializer:
-    return URLSafeTimedSerializer(current_app.config["SECRET_KEY"], salt="carry on")
+def _announce_changes(before: Preferences, after: Preferences, names: Iterable[str]) -> None:
+    """Undo is the same form with the edits the other way round."""
+    undo: dict[str, object] = {}
+    muted, unmuted = [], []
+    for name in names:
+        old, new = getattr(before, name), getattr(after, name)
+        if old != new and name in _LISTS:
+            edit = Edit(old, new)
+            undo |= {name: "\n".join(edit.removed), WAS + name: "\n".join(edit.added)}
+            if name != "languages":
+                muted += edit.added
+                unmuted += edit.removed
+        elif old != new:
+            undo[name] = old
+    said = [
+        f"{verb} {shorten(', '.join(f'“{entry}”' for entry in entries), 80)}."
+        for verb, entries in (("Muted", muted), ("Unmuted", unmuted))
+        if entries
+    ]
+    if undo:
+        announce(" ".join(said) or "Saved.", url_for(".change"), undo | {"confirm": 1})
+    else:
+        flash("Nothing has changed.")

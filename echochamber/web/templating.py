@@ -15,6 +15,7 @@ from echochamber.panels.cues import Cue
 from echochamber.text.language import language_name
 from echochamber.text.phrasing import counted, name_words, shorten
 from echochamber.text.times import from_seconds
+from echochamber.web.feedback import typed
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 _CONTEXT = 60
@@ -28,6 +29,7 @@ def set_up(app: Flask) -> None:
         this_page=this_page,
         reader=current_reader,
         is_admin=is_admin,
+        typed=typed,
     )
     for function in (ago, counted, excerpts, language_name, name_words, percent, shorten):
         app.add_template_filter(function)
@@ -45,10 +47,14 @@ def this_page() -> str:
 
 
 def back() -> Response:
-    """To the page that the form was on, if that is one of ours."""
+    return see(page_of_form())
+
+
+def page_of_form() -> str:
+    """The page that the form was on, if that is one of ours."""
     target = request.form.get("next", "")
     is_ours = target[:1] == "/" and target[1:2] not in ("/", "\\") and target.isprintable()
-    return see(target if is_ours else url_for("reading.home"))
+    return target if is_ours else url_for("reading.home")
 
 
 def see(address: str) -> Response:

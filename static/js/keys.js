@@ -15,14 +15,17 @@ const ACTIONS = new Map([
   ["k", () => move(-1)],
   ["s", () => press(".save")],
   ["x", () => press(".dismiss")],
+  ["u", () => document.querySelector("#messages .undo")?.click()],
   ["/", () => document.querySelector("[type=search]").focus()],
 ]);
 
 export function startKeys() {
   document.addEventListener("keydown", (event) => {
     const isTyping = event.target.matches("input, select, textarea");
+    // A held key would go on to act on each post that takes the last one's place.
+    if (event.repeat && !isTyping && event.key === "Enter") event.preventDefault();
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !ACTIONS.has(event.key)) return;
     event.preventDefault();
-    ACTIONS.get(event.key)();
+    if (!event.repeat || "jk".includes(event.key)) ACTIONS.get(event.key)();
   });
 }

@@ -1,5 +1,9 @@
 // Loads an open post's panels after the post itself, so that no model holds up reading.
 
+import { failureNote } from "./messages.js";
+import { request } from "./requests.js";
+import { isInUse } from "./swap.js";
+
 const NEURAL_RETRY_MS = 1500;
 
 function colourComments(holder) {
@@ -25,11 +29,17 @@ function highlightSentences(holder) {
 }
 
 async function fill(holder, address) {
-  const response = await fetch(address);
-  const markup = await response.text();
-  if (!holder.isConnected || !response.ok) return;
-  const question = holder.querySelector("#question");
-  if (response.status === 202 || (question && question.value !== question.defaultValue)) {
+  let response, markup;
+  try {
+    response = await request(address);
+    markup = await response.text();
+  } catch (error) {
+    holder.querySelector("[role=alert]")?.remove();
+    holder.prepend(failureNote(`The analysis could not be loaded. ${error.message}`, () => fill(holder, address)));
+    return;
+  }
+  if (!holder.isConnected) return;
+  if (response.status === 202 || [...holder.querySelectorAll("input")].some(isInUse)) {
     setTimeout(() => holder.isConnected && fill(holder, address), NEURAL_RETRY_MS);
     return;
   }

@@ -1,56 +1,57 @@
 // Updates the page in place: it fetches what the server would show, and swaps the marked regions.
 
+import { complain, showMessages } from "./messages.js";
+import { requestPage } from "./requests.js";
+import { fieldsInUse, markAsSent, swap } from "./swap.js";
+
 const POLL_MS = 2000;
 const regionsOf = (page) => [...page.querySelectorAll("[data-region]")];
-let latest = 0;
+let queue = Promise.resolve();
 
-function complain(message) {
-  const messages = document.getElementById("messages");
-  messages.replaceChildren(Object.assign(document.createElement("p"), { className: "note problem", textContent: message }));
-  messages.scrollIntoView({ block: "nearest" });
+// One request at a time, so that each has the cookie and the page that the last one left.
+export function inTurn(task) {
+  queue = queue.then(task).catch((error) => complain(error.message));
+  return queue;
 }
 
-function swap(page) {
+function swapRegions(page) {
   const focused = document.activeElement;
   const cardsNear = () => [...document.querySelectorAll(".card .opener")];
   const cardPlace = cardsNear().indexOf(focused.closest(".card")?.querySelector(".opener"));
   const scrolled = document.getElementById("pane")?.scrollTop;
-  for (const region of regionsOf(page)) document.getElementById(region.id).replaceWith(region);
+  for (const region of regionsOf(page)) swap(document.getElementById(region.id), region);
+  showMessages([...page.getElementById("messages").children]);
   document.title = page.title;
   document.getElementById("pane")?.scrollTo(0, scrolled);
-  if (!focused.isConnected && !focused.list) {
-    (document.getElementById(focused.id) ?? cardsNear()[cardPlace])?.focus({ preventScroll: true });
+  if (!focused.isConnected) {
+    (document.getElementById(focused.id) ?? cardsNear().slice(0, cardPlace + 1).at(-1))?.focus({ preventScroll: true });
   }
 }
 
-// Resolves to the address that is now on show, or to null if nothing was swapped.
-export async function show(address, options) {
-  const request = ++latest;
-  const response = await fetch(address, options).catch(() => null);
-  const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
-  if (request !== latest) return null;
-  if (!response?.ok) {
-    complain(page.getElementById("error")?.textContent ?? "The server cannot be reached.");
-    return null;
-  }
+// Resolves to the address that is now on show, or to null if another page is being loaded.
+export async function show(address, { form, body } = {}) {
+  const { url, page } = await requestPage(address, form && { method: "POST", body });
   if (String(regionsOf(page).map(({ id }) => id)) !== String(regionsOf(document).map(({ id }) => id))) {
-    location.assign(response.url);
+    location.assign(url);
     return null;
   }
-  swap(page);
-  return response.url;
+  if (form) markAsSent(form, body);
+  swapRegions(page);
+  return url;
+}
+
+async function poll(id) {
+  const isBusy = () => document.activeElement.matches(`#${id} :is(select, input, summary)`);
+  if (document.hidden || isBusy()) return;
+  // The reader did nothing, so a failure is not theirs to hear of. The next poll tries again.
+  const { page } = await requestPage(location).catch(() => ({}));
+  if (!page || isBusy()) return;
+  const [current, fresh] = [document, page].map((one) => one.getElementById(id));
+  if (!fresh && !fieldsInUse(document).length) location.reload();
+  else if (fresh && current.textContent !== fresh.textContent) swap(current, fresh);
 }
 
 export function startPolling() {
   const id = document.querySelector("[data-poll]")?.id;
-  if (!id) return;
-  setInterval(async () => {
-    const isInUse = () => document.activeElement.matches(`#${id} :is(select, input, summary)`);
-    if (document.hidden || isInUse()) return;
-    const request = latest;
-    const page = new DOMParser().parseFromString(await (await fetch(location)).text(), "text/html");
-    const [current, fresh] = [document, page].map((one) => one.getElementById(id));
-    if (!fresh) location.reload();
-    else if (request === latest && !isInUse() && current.textContent !== fresh.textContent) current.replaceWith(fresh);
-  }, POLL_MS);
+  if (id) setTimeout(() => inTurn(() => poll(id)).then(startPolling), POLL_MS);
 }

@@ -1,44 +1,11 @@
 """The page in Chromium, with JavaScript."""
 
-import shutil
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from echochamber.services.lenses import fitting
-from tests.helpers import add, eventually, posts, serving
+from tests.helpers import add, eventually, posts
 
 TRACE = "name => document.querySelector('.plot').data?.find(trace => trace.name === name)"
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        pytest.skip("needs Chromium on the PATH")
-    quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
-
-
-@pytest.fixture
-def page(chromium):
-    expect.set_options(timeout=30_000)
-    page, errors = chromium.new_page(viewport={"width": 1400, "height": 900}), []
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on(
-        "console",
-        lambda message: "Content Security" in message.text and errors.append(message.text),
-    )
-    yield page
-    page.close()
-    assert errors == []
-
-
-@pytest.fixture
-def address(library):
-    with serving() as served:
-        yield served
 
 
 def centroid(page):

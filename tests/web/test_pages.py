@@ -64,11 +64,12 @@ def test_a_custom_axis_is_set_refused_and_reset(sample, browser):
         return page.xpath("//input[@name='x_axis']/@value")
 
     assert axis(browser.submit("/preferences", x_axis="carbon:1 rent:-1")) == ["carbon:1 rent:-1"]
-    refused = browser.submit("/preferences", x_axis="unicorn:1")
+    refused = browser.submit("/preferences", 422, x_axis="unicorn:1")
     assert (text_of(refused, "//*[@id='messages']"), axis(refused)) == (
         "No stored post uses “unicorn”.",
-        ["carbon:1 rent:-1"],
+        ["unicorn:1"],
     )
+    assert axis(browser.open("/")) == ["carbon:1 rent:-1"]
     assert axis(browser.submit("/preferences", x_axis="carbon:1", reset=1)) == ["1"]
 
 

@@ -18,13 +18,33 @@ MOST_QUESTIONS = 20
 
 
 def set_preferences(library: Library, reader: Reader, **changes: Any) -> Reader:
-    _check(library, reader, changes)
-    if "languages" in changes:
-        changes["languages"] = list(dict.fromkeys(map(language_code, changes["languages"])))
-    if "muted_outlets" in changes:
-        already = reader.preferences.muted_outlets
-        changes["muted_outlets"] = _real_outlets(library, changes["muted_outlets"], already)
+    changes = _accepted(library, reader, changes)
     return revise_preferences(library, reader, lambda preferences: replace(preferences, **changes))
+
+
+def edit_preferences(
+    library: Library,
+    reader: Reader,
+    changes: Mapping[str, Any],
+    removed: Mapping[str, Sequence[str]],
+) -> Reader:
+    """A list named in `removed` loses those entries, gains any in `changes`, and keeps the rest."""
+    changes = _accepted(library, reader, changes)
+
+    def revise(preferences: Preferences) -> Preferences:
+        lists = {}
+        for name, entries in removed.items():
+            gone = set(map(one_line, entries))
+            kept = [entry for entry in getattr(preferences, name) if one_line(entry) not in gone]
+            lists[name] = list(dict.fromkeys([*kept, *changes.get(name, ())]))
+        return replace(preferences, **{**changes, **lists})
+
+    return revise_preferences(library, reader, revise)
+
+
+def one_line(entry: str) -> str:
+    """A list's entry as a form shows it."""
+    return " ".join(entry.split())
 
 
 def with_overrides(library: Library, reader: Reader, **changes: Any) -> Reader:
@@ -59,13 +79,8 @@ def set_outlet_side(library: Library, reader: Reader, outlet: str, side: float |
     revise_preferences(library, reader, revise)
 
 
-def mute_outlet(library: Library, reader: Reader, outlet: str) -> None:
-    [outlet] = _real_outlets(library, [outlet])
-    revise_preferences(
-        library,
-        reader,
-        lambda old: replace(old, muted_outlets=sorted({*old.muted_outlets, outlet})),
-    )
+def mute_outlet(library: Library, reader: Reader, outlet: str) -> Reader:
+    return edit_preferences(library, reader, {"muted_outlets": [outlet]}, {"muted_outlets": []})
 
 
 def keep_question(library: Library, reader: Reader, question: str, *, kept: bool) -> None:
@@ -76,7 +91,18 @@ def keep_question(library: Library, reader: Reader, question: str, *, kept: bool
     revise_preferences(library, reader, revise)
 
 
-def _real_outlets(library: Library, typed: Sequence[str], exempt: Sequence[str] = ()) -> list[str]:
+def _accepted(library: Library, reader: Reader, changes: Mapping[str, Any]) -> dict[str, Any]:
+    _check(library, reader, changes)
+    accepted = dict(changes)
+    if "languages" in changes:
+        accepted["languages"] = list(dict.fromkeys(map(language_code, changes["languages"])))
+    if changes.get("muted_outlets"):
+        already = reader.preferences.muted_outlets
+        accepted["muted_outlets"] = _real_outlets(library, changes["muted_outlets"], already)
+    return accepted
+
+
+def _real_outlets(library: Library, typed: Sequence[str], exempt: Sequence[str]) -> list[str]:
     """By the library's own names, since any other would mute nothing."""
     with library.database.read() as connection:
         directory = outlets.directory(connection)

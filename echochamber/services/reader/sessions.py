@@ -2,13 +2,17 @@
 
 import secrets
 import time
+from datetime import timedelta
+
+from itsdangerous import BadData, URLSafeTimedSerializer
 
 from echochamber.errors import NotFoundError
-from echochamber.services.library import Library
+from echochamber.services.library import Library, admin
 from echochamber.services.reader.model import Preferences, Reader
-from echochamber.store import sessions
+from echochamber.store import sessions, state
 from echochamber.store.sessions import Session
 
+HANDOVER_MINUTES = 15
 _SEEN_EVERY = 3600
 
 
@@ -57,10 +61,36 @@ def set_feed(library: Library, reader: Reader, *, enabled: bool) -> str | None:
     return token
 
 
+def handover_code(library: Library, reader: Reader) -> str:
+    """For a link that lets one other browser become this reader."""
+    return _handover_signer(library).dumps([reader.key, secrets.token_urlsafe(9)])
+
+
+def by_handover_code(library: Library, code: str, *, spend: bool) -> Reader:
+    gone = NotFoundError("This link has been used or has expired. Make a new one under Settings.")
+    try:
+        key, ticket = _handover_signer(library).loads(code, max_age=60 * HANDOVER_MINUTES)
+    except BadData:
+        raise gone from None
+    if spend:
+        with library.database.write() as connection:
+            is_fresh = state.spend(connection, ticket, timedelta(minutes=HANDOVER_MINUTES))
+    else:
+        with library.database.read() as connection:
+            is_fresh = not state.is_spent(connection, ticket)
+    if is_fresh and (reader := by_key(library, key)):
+        return reader
+    raise gone
+
+
 def erase(library: Library, reader: Reader) -> None:
     with library.database.write() as connection:
         sessions.delete(connection, reader.session_id)
     library.database.scrub()
+
+
+def _handover_signer(library: Library) -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(admin.secret_key(library), salt="carry on once")
 
 
 def _reader(session: Session) -> Reader:

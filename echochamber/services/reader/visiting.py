@@ -80,6 +80,20 @@ def undo_visit(library: Library, reader: Reader, visit_id: int) -> None:
     library.database.scrub()
 
 
+def make_unread(library: Library, reader: Reader, visit_id: int) -> Visit | None:
+    """Undo a visit, and every other to the same post or page. None if it had gone already."""
+    with library.database.write() as connection:
+        if undone := visits.find(connection, reader.session_id, id=visit_id):
+            visits.delete_all_like(connection, reader.session_id, undone)
+    library.database.scrub()
+    return undone
+
+
+def last_visit(library: Library, reader: Reader, post_id: int) -> Visit | None:
+    with library.database.read() as connection:
+        return visits.find(connection, reader.id or 0, post_id=post_id)
+
+
 def start_over(library: Library, reader: Reader) -> None:
     """Saved posts and preferences stay."""
     with library.database.write() as connection:
@@ -141,6 +155,19 @@ def history(library: Library, reader: Reader, limit: int | None = None) -> list[
     """Newest first."""
     with library.database.read() as connection:
         return describe_visits(connection, visits.latest(connection, reader.id or 0, limit))
+
+
+def trail(connection: sa.Connection, reader: Reader, length: int) -> list[dict[str, Any]]:
+    """The latest visit to each of the latest posts and pages, newest first."""
+    tried = length
+    while True:
+        tried *= 10
+        listed = visits.latest(connection, reader.id or 0, tried)
+        by_page: dict[object, Visit] = {}
+        for one in listed:
+            by_page.setdefault(one.post_id or one.match_key, one)
+        if len(by_page) >= length or len(listed) < tried:
+            return describe_visits(connection, list(by_page.values())[:length])
 
 
 def describe_visits(connection: sa.Connection, listed: Sequence[Visit]) -> list[dict[str, Any]]:
