@@ -12,7 +12,9 @@ function addCloseButtons() {
 }
 
 function expireLater() {
-  timer = setTimeout(() => (messages.matches(":focus-within, :hover") ? expireLater() : messages.replaceChildren()), SHOWN_MS);
+  // On a touch screen, whatever was last tapped counts as hovered for good.
+  const inUse = matchMedia("(hover: hover)").matches ? ":focus-within, :hover" : ":focus-within";
+  timer = setTimeout(() => (messages.matches(inUse) ? expireLater() : messages.replaceChildren()), SHOWN_MS);
 }
 
 // A problem stays until it is closed, or until the next action.

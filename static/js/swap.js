@@ -32,7 +32,8 @@ export function markAsSent(form, sent) {
 }
 
 function twinOf(element, fresh) {
-  const identity = (one) => String([one.id, one.form?.getAttribute("action"), one.name, isTick(one) && one.value, one.getAttribute("src"), one.dataset.address]);
+  const place = (one) => [one.closest("[data-post]")?.dataset.post, one.form?.getAttribute("action"), one.dataset.address];
+  const identity = (one) => String([place(one), one.id, one.name, isTick(one) && one.value]);
   return [...fresh.querySelectorAll(element.localName)].find((one) => identity(one) === identity(element));
 }
 

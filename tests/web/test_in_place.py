@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from echochamber.services.lenses import fitting
-from tests.helpers import add, eventually, post, posts
+from tests.helpers import ADMIN_TOKEN, add, eventually, post, posts
 
 
 def stored(page, address, path):
@@ -66,6 +66,15 @@ def test_a_half_typed_question_outlives_a_save(sample, address, page):
     page.click("article .save")
     expect(page.locator("article .save")).to_have_text("Saved ✓")
     expect(page.locator("#question")).to_have_value("Is it")
+
+
+def test_a_refused_token_stays_in_its_field(library, address, page):
+    page.goto(f"{address}/sources")
+    page.fill("[name=token]", ADMIN_TOKEN[:-1])
+    page.keyboard.press("Enter")
+    expect(page.locator("#messages")).to_contain_text("not the admin token")
+    page.keyboard.type(ADMIN_TOKEN[-1] + "\n")
+    expect(page.locator("h1")).to_have_text("Sources")
 
 
 def test_settings_can_be_saved_again_and_undone(sample, address, page):
