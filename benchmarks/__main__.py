@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-NAMES = ("bridge", "stories", "fitting", "million", "features", "camps")
+NAMES = ("bridge", "stories", "fitting", "million", "features", "search", "camps")
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from echochamber.store.database import rows_where_in
+from echochamber.store.database import rows_where_in, where_in
 from echochamber.store.sources import IS_PULLED
 from echochamber.store.tables import marks, origins, posts, sources, visits
 
@@ -121,12 +121,6 @@ def changed_since(connection: sa.Connection, change: int) -> list[int]:
     return sorted(connection.scalars(sa.select(posts.c.id).where(posts.c.change > change)))
 
 
-def titled_with(connection: sa.Connection, text: str) -> list[int]:
-    """Newest first. For what is not a word, such as a year, and so is in no index."""
-    query = sa.select(posts.c.id).where(posts.c.title.contains(text, autoescape=True))
-    return list(connection.scalars(query.order_by(posts.c.id.desc())))
-
-
 def unsuitable(connection: sa.Connection, selection: Selection) -> list[int]:
     """The posts that fail for their language or for being NSFW, some perhaps twice."""
     queries = (sa.select(posts.c.id).where(fault) for fault in selection.faults())
@@ -147,9 +141,9 @@ def saved_among(connection: sa.Connection, post_ids: Sequence[int]) -> set[int]:
     return {row.post_id for row in rows_where_in(connection, query, marks.c.post_id, post_ids)}
 
 
-def passing(connection: sa.Connection, selection: Selection, post_ids: Sequence[int]) -> set[int]:
-    query = selection.apply(sa.select(posts.c.id))
-    return {row.id for row in rows_where_in(connection, query, posts.c.id, post_ids)}
+def count_among(connection: sa.Connection, selection: Selection, post_ids: Set[int]) -> int:
+    query = selection.apply(sa.select(sa.func.count()).select_from(posts))
+    return where_in(connection, query, posts.c.id, post_ids).scalar_one() if post_ids else 0
 
 
 def expired(connection: sa.Connection, before: float, limit: int) -> list[int]:

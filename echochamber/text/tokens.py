@@ -13,22 +13,27 @@ TOKENISER_VERSION = 1
 LONGEST_WORD = 40
 
 _LINK = re.compile(rb"(?:https?://|www\.)[!-~]+")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}]]"
-_RUN = regex.compile(rf"([{_UNSPACED}]+)|({_SPACED}+(?:'{_SPACED}+)*)", regex.VERSION1)
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{UNSPACED}]]"
+_RUN = regex.compile(rf"([{UNSPACED}]+)|({SPACED}+(?:'{SPACED}+)*)", regex.VERSION1)
 _LETTER = regex.compile(r"\p{L}")
 _GRAPHEME = regex.compile(r"\X")
-_FOLD_ASCII = bytes(
-    ord(chr(byte).lower() if chr(byte).isalnum() or chr(byte) == "'" else " ")
-    for byte in range(128)
-) + bytes(range(128, 256))
+
+
+def ascii_folding(kept: str) -> bytes:
+    """A table that lowers ASCII letters, and turns all punctuation but `kept` into spaces."""
+    folded = (c.lower() if c.isalnum() or c in kept else " " for c in map(chr, range(128)))
+    return "".join(folded).encode() + bytes(range(128, 256))
+
+
+_KEEPING_APOSTROPHES = ascii_folding("'")
 
 
 def tokenize(text: str) -> list[str]:
     return [word for chunk in fold(text).split() for word in chunk_words(chunk)]
 
 
-def fold(text: str) -> bytes:
+def fold(text: str, table: bytes = _KEEPING_APOSTROPHES) -> bytes:
     """Chunks between spaces, cut at ASCII punctuation: several times faster than any pattern.
 
     Chunks repeat so much that the Unicode-aware step, `chunk_words`, rarely has to run.
@@ -36,7 +41,7 @@ def fold(text: str) -> bytes:
     data = text.encode(errors="ignore").lower()
     if b"://" in data or b"www." in data:
         data = _LINK.sub(b" ", data)
-    return data.translate(_FOLD_ASCII)
+    return data.translate(table)
 
 
 @lru_cache(maxsize=200_000)

@@ -37,7 +37,7 @@ def import_file(
     with file:
         tally = _import(library, intake, file, columns, progress, is_large)
     if tally.new > _INDEXED_AHEAD:
-        # Otherwise the first search would wait seconds for it.
+        # Otherwise the first custom axis would wait seconds for it.
         progress(1, "Indexing words")
         with library.database.read() as connection:
             library.word_index.catch_up(connection)

@@ -11,6 +11,7 @@ from echochamber.services.ingest.pulling import PULLS_AT_ONCE
 from echochamber.services.jobs import kinds as kinds
 from echochamber.services.jobs import upkeep
 from echochamber.services.library import Library
+from echochamber.services.query.search import index_ahead
 from echochamber.store import jobs, state
 from echochamber.store.jobs import Job
 
@@ -25,6 +26,7 @@ _CHORES: dict[Callable[[Library], None], float] = {
     upkeep.schedule_pulls: 2,
     upkeep.schedule_refit: 4,
     upkeep.clear_out: 3600,
+    index_ahead: 1,
 }
 
 

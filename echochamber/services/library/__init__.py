@@ -10,10 +10,12 @@ import sqlalchemy as sa
 from echochamber.config import Settings
 from echochamber.errors import StorageError
 from echochamber.services.library.catalog_cache import CatalogCache
+from echochamber.services.library.corpora import counted_parts
 from echochamber.services.library.weights import Weights
+from echochamber.store.caches.phrase_index import PhraseIndex
+from echochamber.store.caches.word_index import WordIndex
 from echochamber.store.database import Database
 from echochamber.store.schema import migrate
-from echochamber.store.word_index import WordIndex
 from echochamber.store.words import Vocabulary
 
 if TYPE_CHECKING:
@@ -32,6 +34,11 @@ def quietly(_done: float | None, _message: str) -> None:
     """The Progress of work that nobody watches."""
 
 
+def database_url(settings: Settings) -> str | sa.URL:
+    default = sa.URL.create("sqlite", database=str(settings.data_dir / DATABASE_FILE))
+    return settings.database_url or default
+
+
 class Library:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -42,12 +49,12 @@ class Library:
         except OSError as error:
             message = f"The data folder {settings.data_dir} cannot be used: {error.strerror}."
             raise StorageError(message) from error
-        default_url = sa.URL.create("sqlite", database=str(settings.data_dir / DATABASE_FILE))
-        self.database = Database(settings.database_url or default_url)
+        self.database = Database(database_url(settings))
         migrate(self.database)
         self.vocabulary = Vocabulary()
         self.weights = Weights(self.database)
         self.word_index = WordIndex(cache / "words")
+        self.phrase_index = PhraseIndex(cache / "phrases", counted_parts)
         self.catalogs = CatalogCache(
             cache / "positions", self.database, self.vocabulary, self.weights
         )

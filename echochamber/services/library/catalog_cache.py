@@ -1,4 +1,4 @@
-"""Keeping each lens's catalog on disk and up to date with the database."""
+"""Keeping each lens's catalog up to date with the database, and saved for a quick start."""
 
 import hashlib
 import logging
@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
-from filelock import FileLock
 
 from echochamber.errors import NotReadyError
 from echochamber.lens.archive import lens_from_bytes
@@ -25,7 +24,9 @@ from echochamber.services.library.catalog import Catalog, columns
 from echochamber.services.library.corpora import Loaded, load_posts
 from echochamber.services.library.weights import Weights, blob_name
 from echochamber.store import changes, lenses, outlets, posts, selections
-from echochamber.store.column_files import Arrays, ColumnFiles, DamagedCacheError
+from echochamber.store.caches import files
+from echochamber.store.caches.columns import Arrays, Columns
+from echochamber.store.caches.files import DamagedCacheError
 from echochamber.store.database import Database, in_parts
 from echochamber.store.lenses import CatalogVersion, StoredLens
 from echochamber.store.words import Vocabulary
@@ -33,6 +34,9 @@ from echochamber.store.words import Vocabulary
 log = logging.getLogger(__name__)
 
 _POSTS_AT_A_TIME = 5000
+_WORTH_SAVING = 0.01
+"""The share of rows that must have changed. The next process places fewer again by itself."""
+_FILE = "columns"
 _PRIVATE_COLUMNS = ("outlets", "sources", "languages", "live", "discussion")
 """Copied, since a later edit could write a code that this snapshot has no name for."""
 
@@ -41,6 +45,7 @@ _PRIVATE_COLUMNS = ("outlets", "sources", "languages", "live", "discussion")
 class _Open:
     version: CatalogVersion
     catalog: Catalog
+    columns: Columns
 
 
 class CatalogCache:
@@ -73,13 +78,16 @@ class CatalogCache:
             else:
                 lens = lens_from_bytes(lenses.data(connection, version.lens_version))
         folder = self._folder_of(stored, version.weights)
-        is_new = known is None or not known.version.places_like(version)
         with self._lock:
             if (ready := self._current(version)) is not None:
                 return ready
-            catalog, change = self._bring_up_to_date(folder, stored, lens, verify=is_new)
-            self._open[stored.name] = _Open(version._replace(change=change), catalog)
-        if is_new:
+            known = self._open.get(stored.name)
+            held = known.columns if known and known.version.places_like(version) else None
+            placed = self._bring_up_to_date(folder, lens, held)
+            catalog = self._snapshot(stored, lens, placed)
+            reached = version._replace(change=placed.notes["change"])
+            self._open[stored.name] = _Open(reached, catalog, placed)
+        if held is None:
             self.discard(stored.name, keeping=folder)
         return catalog
 
@@ -96,21 +104,20 @@ class CatalogCache:
         """
         with self._database.read() as connection:
             folder = self._folder_of(stored, self._weights.version(connection, "leaning"))
+            held = None
             if loaded:
-                files = ColumnFiles(folder, columns(lens.axes))
-                files.notes.update(_no_notes(), change=stored.change)
-                files.append(self._place(connection, lens, loaded, files.notes))
-                files.commit()
-        self._bring_up_to_date(folder, stored, lens, verify=False, progress=progress)
+                held = _no_columns(lens)
+                held.notes["change"] = stored.change
+                held.append(self._place(connection, lens, loaded, held.notes))
+        self._bring_up_to_date(folder, lens, held, progress)
 
     def discard(self, name: str, keeping: Path | None = None) -> None:
         """Delete a lens's caches. With `keeping`, that one stays, and so do those of later fits."""
         for folder in self._folder.glob(f"{_prefix(name)}-*"):
             is_needed = keeping and (folder == keeping or _fit_of(folder) > _fit_of(keeping))
-            if folder.is_dir() and not is_needed:
-                with FileLock(f"{folder}.lock"):
-                    shutil.rmtree(folder, ignore_errors=True)
-                Path(f"{folder}.lock").unlink(missing_ok=True)
+            if not is_needed:
+                # Windows keeps a file that another process has open. The next call tries again.
+                shutil.rmtree(folder, ignore_errors=True)
 
     def _current(self, version: CatalogVersion) -> Catalog | None:
         known = self._open.get(version.lens_name)
@@ -127,35 +134,43 @@ class CatalogCache:
     def _bring_up_to_date(
         self,
         folder: Path,
-        stored: StoredLens,
         lens: Lens,
-        *,
-        verify: bool,
+        held: Columns | None,
         progress: Callable[[float], None] = lambda _: None,
-    ) -> tuple[Catalog, int]:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        # The view of the database begins under the lock, so it is never older than the files.
-        with FileLock(f"{folder}.lock"), self._database.read() as connection:
-            files = _open_files(connection, folder, lens, verify)
-            if files.notes.get("change") != changes.latest(connection):
-                self._catch_up(connection, files, lens, progress)
+    ) -> Columns:
+        file = folder / _FILE
+        # The view of the database begins under the lock, so it is never older than the file.
+        with files.taking_turns(folder / "lock"), self._database.read() as connection:
+            if held and not changes.happened(connection, held.notes["change"]):
+                held = None
+            # After a large import, another process may have placed the new posts already.
+            if not held or posts.count(connection, held.notes["change"]) > _POSTS_AT_A_TIME:
+                held = _load(connection, file, lens) or held or _no_columns(lens)
+            if held.notes["change"] != changes.latest(connection):
+                self._catch_up(connection, held, lens, progress)
+            if held.unsaved_rows > _WORTH_SAVING * held.rows or not file.exists():
+                held.save(file)
+        return held
+
+    def _snapshot(self, stored: StoredLens, lens: Lens, placed: Columns) -> Catalog:
+        with self._database.read() as connection:
             directory = outlets.directory(connection)
-            arrays: dict[str, Any] = files.arrays()
-            arrays |= {name: arrays[name].copy() for name in _PRIVATE_COLUMNS}
-        names = files.notes["outlets"], files.notes["languages"], files.notes["coarse_error"]
-        return Catalog(stored, lens, directory, *names, **arrays), files.notes["change"]
+        arrays: dict[str, Any] = placed.arrays()
+        arrays |= {name: arrays[name].copy() for name in _PRIVATE_COLUMNS}
+        notes = placed.notes
+        names = list(notes["outlets"]), list(notes["languages"])
+        return Catalog(stored, lens, directory, *names, notes["coarse_error"], **arrays)
 
     def _catch_up(
         self,
         connection: sa.Connection,
-        files: ColumnFiles,
+        placed: Columns,
         lens: Lens,
         progress: Callable[[float], None],
     ) -> None:
-        notes = files.notes
-        notes |= _no_notes() | notes
-        held = files.arrays()["ids"]
+        notes, held = placed.notes, placed.arrays()["ids"]
         changed = selections.changed_since(connection, notes["change"])
+        placed.make_room(len(changed))
         for number, part in enumerate(in_parts(changed, _POSTS_AT_A_TIME)):
             progress(number * _POSTS_AT_A_TIME / len(changed))
             values = self._place(
@@ -163,13 +178,12 @@ class CatalogCache:
             )
             edited = bisect_right(part, held[-1] if len(held) else 0)
             rows = np.searchsorted(held, part[:edited])
-            files.overwrite(rows, {name: column[:edited] for name, column in values.items()})
-            files.append({name: column[edited:] for name, column in values.items()})
+            placed.overwrite(rows, {name: column[:edited] for name, column in values.items()})
+            placed.append({name: column[edited:] for name, column in values.items()})
         if len(held) and (deleted := changes.deleted_since(connection, notes["change"])):
             rows = np.flatnonzero(np.isin(held, deleted))
-            files.overwrite(rows, {"live": np.zeros(len(rows), bool)})
+            placed.overwrite(rows, {"live": np.zeros(len(rows), bool)})
         notes["change"] = changes.latest(connection)
-        files.commit()
 
     def _place(
         self, connection: sa.Connection, lens: Lens, loaded: Loaded, notes: dict[str, Any]
@@ -211,24 +225,22 @@ def _wanted_version(connection: sa.Connection, name: str | None) -> CatalogVersi
     raise NotReadyError("The library is empty. Run `flask demo`, `flask import` or `flask pull`.")
 
 
-def _open_files(connection: sa.Connection, folder: Path, lens: Lens, verify: bool) -> ColumnFiles:
+def _load(connection: sa.Connection, file: Path, lens: Lens) -> Columns | None:
     try:
-        files = ColumnFiles(folder, columns(lens.axes))
-        if not changes.happened(connection, files.notes.get("change", 0)):
+        saved = Columns.load(file, columns(lens.axes))
+        if not changes.happened(connection, saved.notes["change"]):
             raise DamagedCacheError("it is newer than the database")
-        if verify:
-            files.verify()
-        else:
-            files.arrays()
-    except DamagedCacheError as error:
+    except FileNotFoundError:
+        return None
+    except (DamagedCacheError, OSError) as error:
         log.warning("The positions cache is being rebuilt, because %s.", error)
-        shutil.rmtree(folder)
-        return ColumnFiles(folder, columns(lens.axes))
-    return files
+        return None
+    return saved
 
 
-def _no_notes() -> dict[str, Any]:
-    return {"change": 0, "outlets": [], "languages": [], "coarse_error": 0}
+def _no_columns(lens: Lens) -> Columns:
+    notes = {"change": 0, "outlets": [], "languages": [], "coarse_error": 0}
+    return Columns(columns(lens.axes), notes)
 
 
 def _encode(values: Sequence[str | None], names: list[str]) -> np.ndarray:

@@ -12,11 +12,14 @@ from echochamber.store import posts
 from echochamber.store.words import Vocabulary, packed_words
 
 
-def counted_text(record: PostRecord) -> str:
-    """All of a post that its words are counted from, headline first."""
+def counted_parts(record: PostRecord) -> list[str]:
+    """All of a post that its words are counted from. The first is the title, even if empty."""
     comments = (comment.text for comment in record.comments or ())
-    parts = (record.title, record.text, *record.other_wordings, *comments)
-    return "\n".join(filter(None, parts))
+    return [record.title, record.text, *record.other_wordings, *comments]
+
+
+def counted_text(record: PostRecord) -> str:
+    return "\n".join(filter(None, counted_parts(record)))
 
 
 def load_corpus(

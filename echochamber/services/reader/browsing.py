@@ -83,8 +83,8 @@ def unread(
         gone_at_start = {key for key, first in visited.items() if first <= start.last_visit_id}
         gone_at_start |= {m.post_id for m in dismissed if m.marked_at <= start.last_dismissed_at}
         muted = unwanted.muted(library, connection, reader.preferences).tolist()
-        ruled_out = [*muted, *visited, *(mark.post_id for mark in dismissed)]
-        hidden = selections.passing(connection, selection, ruled_out)
+        hidden = {*muted, *visited, *(mark.post_id for mark in dismissed)}
+        hidden_count = selections.count_among(connection, selection, hidden)
         places = selections.places_in_turn(
             connection,
             selection,
@@ -96,7 +96,7 @@ def unread(
         )
         return Page(
             posts.in_order(connection, [place.post_id for place in places[:limit]]),
-            selections.count(connection, selection) - len(hidden),
+            selections.count(connection, selection) - hidden_count,
             str(replace(start, after=places[limit - 1])) if len(places) > limit else None,
         )
 

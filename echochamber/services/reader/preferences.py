@@ -11,7 +11,7 @@ from echochamber.services.library import Library
 from echochamber.services.reader.model import Preferences, Reader
 from echochamber.store import lenses, outlets, sessions
 from echochamber.text.language import language_code
-from echochamber.text.tokens import tokenize
+from echochamber.text.queries import phrase
 
 MOST_MUTED = 500
 MOST_QUESTIONS = 20
@@ -132,5 +132,5 @@ def _check(library: Library, reader: Reader, changes: Mapping[str, Any]) -> None
         if not 1 <= int(axis) <= max(2, axes):
             raise InputError(f"This lens has axes 1 to {axes}, and no axis {axis}.")
     for muted in changes.get("muted_words", ()):
-        if not tokenize(muted):
+        if not phrase(muted):
             raise InputError(f"“{muted}” holds no word to mute.")

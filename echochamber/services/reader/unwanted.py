@@ -5,7 +5,6 @@ import sqlalchemy as sa
 
 from echochamber.services.library import Library
 from echochamber.services.query.filters import PostFilter
-from echochamber.services.query.mutes import posts_with_words
 from echochamber.services.reader.model import Preferences, Reader
 from echochamber.store import marks, selections, visits
 from echochamber.store.selections import Selection
@@ -18,7 +17,7 @@ def visible(preferences: Preferences) -> Selection:
 
 def muted(library: Library, connection: sa.Connection, preferences: Preferences) -> np.ndarray:
     """The ids of the posts with a muted word, or from a muted outlet."""
-    ids = posts_with_words(library, connection, preferences.muted_words)
+    ids = library.phrase_index.with_any(connection, preferences.muted_words)
     if not preferences.muted_outlets:
         return ids
     selection = PostFilter(outlets=preferences.muted_outlets).selection(connection)

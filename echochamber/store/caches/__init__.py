@@ -1,0 +1,1 @@
+"""The files in the cache folder, all of which are derived from the database."""
