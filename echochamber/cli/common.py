@@ -15,6 +15,7 @@ import click
 from echochamber.errors import EchochamberError
 
 if TYPE_CHECKING:
+    from echochamber.config import Settings
     from echochamber.services.library import Progress
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -45,17 +46,30 @@ def tune_interpreter() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
 
 
-def with_library(command: Callable[..., None]) -> Callable[..., None]:
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that must not create a library where there is none."""
+
     @wraps(command)
     def run(**options: Any) -> None:
         tune_interpreter()
         from echochamber.config import load_settings
-        from echochamber.services.library import Library
 
-        with one_line_errors(), closing(Library(load_settings())) as library:
-            command(library, **options)
+        with one_line_errors():
+            command(load_settings(), **options)
         # Otherwise leaving takes a third of a second to walk what is about to be freed anyway.
         gc.freeze()
+
+    return run
+
+
+def with_library(command: Callable[..., None]) -> Callable[..., None]:
+    @with_settings
+    @wraps(command)
+    def run(settings: "Settings", /, **options: Any) -> None:
+        from echochamber.services.library import Library
+
+        with closing(Library(settings)) as library:
+            command(library, **options)
 
     return run
 

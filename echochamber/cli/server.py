@@ -20,11 +20,13 @@ from echochamber.cli.common import (
     say,
     tune_interpreter,
     with_library,
+    with_settings,
 )
 
 if TYPE_CHECKING:
     from flask import Flask
 
+    from echochamber.config import Settings
     from echochamber.services.library import Library
 
 _THREADS = 12
@@ -147,23 +149,23 @@ def token(library: Library) -> None:
 
 @click.command()
 @click.argument("file", type=NEW_FILE)
-@with_library
-def backup(library: Library, file: Path) -> None:
+@with_settings
+def backup(settings: Settings, file: Path) -> None:
     """Write a consistent copy of all the data. The server may keep running."""
     from echochamber.services.library.backups import back_up
 
-    back_up(library, file)
+    back_up(settings, file)
     say(f"Backed up to {file}. `flask restore` reads it into a new data folder or database.")
 
 
 @click.command()
 @click.argument("file", type=EXISTING_FILE)
-@with_library
-def restore(library: Library, file: Path) -> None:
+@with_settings
+def restore(settings: Settings, file: Path) -> None:
     """Fill an empty library from a backup."""
     from echochamber.services.library import backups
 
-    backups.restore(library, file)
+    backups.restore(settings, file)
     say(f"Restored {file}. Restart any server that uses this library.")
 
 

@@ -1,24 +1,78 @@
 """Copying every table from one database to another, whichever kind each is."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+import orjson
 import sqlalchemy as sa
 
 from echochamber.store.database import Database
+from echochamber.store.schema import MIGRATIONS, migrate
 from echochamber.store.tables import metadata
 
 _ROWS_AT_A_TIME = 500
+_CONTENT = ("posts", "sources", "lenses", "blobs", "visits")
+"""Not keys or sessions, since starting a server and opening a page makes those."""
 
 
-def copy_sqlite(database: Database, target: Path) -> None:
-    with database.outside_transaction() as connection:
-        connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
+class _Borrowed(Database):
+    """Over a SQLite connection that is open already, to a file that may have no name."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.engine = sa.create_engine(
+            "sqlite://",
+            creator=lambda: connection,
+            poolclass=sa.StaticPool,
+            hide_parameters=True,
+            json_serializer=lambda value: orjson.dumps(value).decode(),
+            json_deserializer=orjson.loads,
+        )
+        self.is_sqlite, self._one_writer = True, nullcontext()
+        connection.execute("PRAGMA foreign_keys = ON")
+
+
+def is_missing_file(url: str | sa.URL) -> bool:
+    """Opening such a database would create it."""
+    with suppress(sa.exc.ArgumentError, ValueError):
+        address = sa.make_url(url)
+        return address.get_backend_name() == "sqlite" and not Path(address.database or "").is_file()
+    return False
+
+
+def has_content(database: Database) -> bool:
+    with database.read() as connection:
+        present = sa.inspect(connection).get_table_names()
+        return set(_CONTENT) <= set(present) and _has_rows(connection, *_CONTENT)
 
 
 def is_unused(connection: sa.Connection) -> bool:
-    """Generated keys do not count, since a first start makes them."""
-    tables = (metadata.tables[name] for name in ("posts", "sessions", "sources", "lenses", "blobs"))
-    return not any(connection.scalar(sa.select(sa.exists().select_from(table))) for table in tables)
+    return not _has_rows(connection, *_CONTENT, "sessions")
+
+
+def copy_into(database: Database, empty: sqlite3.Connection) -> None:
+    if database.is_sqlite:
+        with database.outside_transaction() as connection:
+            connection.connection.backup(empty)
+        return
+    migrate(target := _Borrowed(empty))
+    with database.read() as reading, target.write() as writing:
+        copy_tables(reading, writing)
+
+
+@contextmanager
+def up_to_date(file: sqlite3.Connection) -> Iterator[Database]:
+    """An older backup is migrated in a copy, which SQLite keeps in a file that has no name."""
+    [revision] = file.execute("SELECT max(version_num) FROM alembic_version").fetchone()
+    is_older = any(path.name[:4] > str(revision) for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+    with closing(sqlite3.connect("", isolation_level=None)) as copy:
+        database = _Borrowed(copy if is_older else file)
+        if is_older:
+            with database.outside_transaction():
+                file.backup(copy)
+        migrate(database)
+        yield database
 
 
 def copy_tables(source: sa.Connection, target: sa.Connection) -> None:
@@ -31,3 +85,8 @@ def copy_tables(source: sa.Connection, target: sa.Connection) -> None:
         if target.dialect.name != "sqlite" and (key := table.autoincrement_column) is not None:
             sequence = sa.func.pg_get_serial_sequence(table.name, key.name)
             target.execute(sa.select(sa.func.setval(sequence, sa.func.max(key))))
+
+
+def _has_rows(connection: sa.Connection, *names: str) -> bool:
+    tables = (metadata.tables[name] for name in names)
+    return any(connection.scalar(sa.select(sa.exists().select_from(table))) for table in tables)

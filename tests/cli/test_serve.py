@@ -73,7 +73,7 @@ def test_the_development_server_refuses_a_taken_port_that_was_asked_for(
     assert f"port {taken}: Address already in use" in line
 
 
-def test_redirected_output_is_utf8_whatever_the_code_page(environment, tmp_path):
+def test_redirected_output_is_utf8_whatever_the_code_page(sample, tmp_path):
     file = tmp_path / "копия.db"
     windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
     printed = subprocess.check_output([BIN / "echochamber", "backup", file], env=windows)

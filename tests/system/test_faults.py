@@ -1,15 +1,19 @@
 """Crashes and broken surroundings, in real processes."""
 
+import gzip
 import json
+import random
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
+from echochamber.atomic_writes import write_whole
 from echochamber.config import load_settings
 from echochamber.services.jobs import kinds
 from echochamber.services.jobs.worker import Worker
@@ -21,6 +25,7 @@ from echochamber.store.jobs import LEASE_SECONDS
 from tests.fakes import FakeHackerNews
 from tests.helpers import (
     BIN,
+    ROOT,
     Api,
     add,
     names,
@@ -177,6 +182,67 @@ def test_a_backup_restores_whole(library, reader, run, environment, tmp_path):
         assert visiting.export(restored, reader) == visiting.export(library, reader)
         assert picks(restored, reader, "bridge") == picks(library, reader, "bridge")
         assert new_reader(restored).id == reader.id + 1
+
+
+@pytest.mark.parametrize(
+    "moment", ["echochamber.store.backup.copy_into", "shutil.copyfileobj", "os.fsync"]
+)
+def test_a_killed_backup_leaves_only_the_last_one(library, reader, run, tmp_path, moment):
+    (folder := tmp_path / "backups").mkdir()
+    run("backup", file := folder / "backup.db")
+    before = file.read_bytes()
+    add(library, many(1))
+    kill_after(moment, 1, "backup", file)
+    if sys.platform != "linux":
+        write_whole(file, file.read_bytes())
+    assert (list(folder.iterdir()), file.read_bytes()) == ([file], before)
+
+
+@pytest.mark.parametrize(
+    "moment", ["alembic.command.upgrade", "echochamber.store.backup.copy_tables"]
+)
+def test_a_killed_restore_leaves_no_copy_and_can_be_rerun(run, tmp_path, monkeypatch, moment):
+    file = tmp_path / "old.db"
+    file.write_bytes(gzip.decompress((ROOT / "tests/system/released/0.1.0.db.gz").read_bytes()))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    kill_after(moment, 1, "restore", file)
+    left = {path.name for path in tmp_path.rglob("*") if path.is_file()}
+    assert {name for name in left if not name.startswith("echochamber.db")} == {"old.db"}
+    run("restore", file)
+
+
+def test_a_server_answers_alike_while_its_cache_is_being_damaged(library, reader):
+    cache, draw = library.settings.data_dir / "cache", random.Random(0)
+    damages = [
+        lambda file: file.write_bytes(b""),
+        lambda file: file.write_bytes(draw.randbytes(file.stat().st_size)),
+        lambda file: file.unlink(),
+        lambda file: shutil.rmtree(cache),
+    ]
+    with serving() as address, ThreadPoolExecutor(1) as pool:
+        api = Api(address).with_new_session()
+
+        def answers(number):
+            # A new weight and a new mute each time, so that nothing comes from memory.
+            api.patch("/preferences", {"muted_words": ["rocket", f"unused{number}"]})
+            drawn = api.get("/map", x=f"orbit:1 rye:-1 unused{number}:1")
+            found = api.get("/posts", q="comet")["items"]
+            return found, api.get("/posts/1")["position"], drawn["dots"]
+
+        def ask():
+            return [answers(number) == expected for number in range(1, 60)]
+
+        expected = answers(0)
+        asking = pool.submit(ask)
+        while not asking.done():
+            damage = draw.choice(damages)
+            with suppress(OSError):
+                for file in [path for path in cache.rglob("*") if path.is_file()]:
+                    damage(file)
+            time.sleep(0.005)
+        assert all(asking.result())
+        [new] = add(library, many(1)).values()
+        assert api.get(f"/posts/{new}")["position"]
 
 
 def test_a_cache_from_after_the_backup_is_not_trusted(environment, run, tmp_path):

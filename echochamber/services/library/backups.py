@@ -1,56 +1,65 @@
-"""Backing a library up, and restoring it."""
+"""Backing a library up, and restoring it. A refusal changes nothing, and creates nothing."""
 
-import shutil
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
-from echochamber.atomic_writes import replacing
+from echochamber.config import Settings
 from echochamber.errors import InputError
-from echochamber.services.library import Library
-from echochamber.store import backup
+from echochamber.services.library import Library, database_url
+from echochamber.store import backup, backup_files
 from echochamber.store.database import Database
 from echochamber.store.schema import migrate
 
 
-def back_up(library: Library, path: Path) -> None:
+def back_up(settings: Settings, path: Path) -> None:
     """A SQLite file with everything as it stood at one moment, whatever the database is."""
-    live = library.database.engine.url.database
-    if library.database.is_sqlite and path.resolve() == Path(str(live)).resolve():
-        raise InputError(f"{path} is the database itself. Name another file.")
-    with replacing(path) as unfinished:
-        unfinished.touch(0o600)
-        if library.database.is_sqlite:
-            backup.copy_sqlite(library.database, unfinished)
-        else:
-            with closing(_open(unfinished)) as target:
-                _copy(library.database, target)
-            Path(f"{unfinished}.lock").unlink(missing_ok=True)
+    _check_replaceable(path)
+    with _existing_database(settings) as database:
+        backup_files.write(path, partial(backup.copy_into, database))
 
 
-def restore(library: Library, path: Path) -> None:
+def restore(settings: Settings, path: Path) -> None:
     """Only into a library that holds nothing, so that no data is ever overwritten."""
-    with path.open("rb") as file:
-        if file.read(6) != b"SQLite":
-            raise InputError(f"{path} is not a backup.")
-    with library.database.read() as connection:
-        if not backup.is_unused(connection):
-            raise InputError("This library is in use. Restore into a new DATA_DIR or database.")
-    with TemporaryDirectory(dir=library.settings.data_dir) as folder:
-        # An older backup has to be migrated, and the user's file must stay as it is.
-        copy = Path(shutil.copyfile(path, Path(folder) / "backup.db"))
-        with closing(_open(copy)) as source:
-            _copy(source, library.database)
+    with backup_files.checked(path) as file, backup.up_to_date(file) as source:
+        if not backup.has_content(source):
+            raise InputError(f"{path} is a backup of an empty library, so nothing was restored.")
+        with (
+            closing(Library(settings)) as library,
+            source.read() as reading,
+            library.database.write() as writing,
+        ):
+            if not backup.is_unused(writing):
+                raise InputError("This library is in use. Restore into a new DATA_DIR or database.")
+            try:
+                backup.copy_tables(reading, writing)
+            except (ValueError, sa.exc.IntegrityError) as error:
+                raise backup_files.damaged(path) from error
 
 
-def _open(path: Path) -> Database:
-    database = Database(sa.URL.create("sqlite", database=str(path)))
-    migrate(database)
-    return database
+def _check_replaceable(path: Path) -> None:
+    if not path.is_file() or not path.stat().st_size:
+        return
+    if any(Path(f"{path.resolve()}{ending}").exists() for ending in (".lock", "-wal")):
+        raise InputError(f"{path} is a library's own database. Name another file.")
+    if not backup_files.is_backup(path):
+        raise InputError(f"{path} exists and is not a backup. Name another file, or delete it.")
 
 
-def _copy(source: Database, target: Database) -> None:
-    with source.read() as reading, target.write() as writing:
-        backup.copy_tables(reading, writing)
+@contextmanager
+def _existing_database(settings: Settings) -> Iterator[Database]:
+    url, setting = database_url(settings), "DATABASE_URL" if settings.database_url else "DATA_DIR"
+    place = "that database" if settings.database_url else settings.data_dir
+    refusal = InputError(f"There is nothing to back up in {place}. Check the setting {setting}.")
+    if backup.is_missing_file(url):
+        raise refusal
+    with closing(Database(url)) as database:
+        if not backup.has_content(database):
+            raise refusal
+        # SQLite is copied as it is, so a backup made just before an upgrade suits the old release.
+        if not database.is_sqlite:
+            migrate(database)
+        yield database

@@ -1,0 +1,106 @@
+import gzip
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.helpers import ROOT, add, new_reader, posts
+
+
+def files_in(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute(statement)
+
+
+@pytest.fixture
+def good(library, run, tmp_path):
+    add(library, posts())
+    (tmp_path / "safe").mkdir()
+    run("backup", tmp_path / "safe" / "backup.db")
+    return tmp_path / "safe" / "backup.db"
+
+
+@pytest.fixture
+def refused(run, environment, good):
+    """Runs a command for a data folder that does not exist, and checks that nothing changes."""
+
+    def attempt(*arguments):
+        environment(DATA_DIR=good.parent / "mistyped", DATABASE_URL="")
+        before = files_in(good.parent)
+        message = run(*arguments, fails=True).stderr
+        assert files_in(good.parent) == before
+        return message
+
+    return attempt
+
+
+def test_a_backup_is_private_and_replaces_the_last(library, good, run):
+    before = good.read_bytes()
+    new_reader(library, 1)
+    run("backup", good)
+    assert list(good.parent.iterdir()) == [good]
+    assert (good.read_bytes() != before, good.stat().st_mode & 0o777) == (True, 0o600)
+
+
+def test_a_wrong_data_folder_is_not_backed_up(good, refused):
+    assert "DATA_DIR" in refused("backup", good)
+
+
+def test_an_empty_library_is_not_backed_up(library, run, tmp_path):
+    new_reader(library)
+    assert "nothing to back up" in run("backup", tmp_path / "backup.db", fails=True).stderr
+    assert not (tmp_path / "backup.db").exists()
+
+
+def test_only_a_backup_is_overwritten(good, run, tmp_path):
+    (notes := good.with_name("notes.txt")).write_text("Mine")
+    execute(other := good.with_name("other.db"), "CREATE TABLE recipes (name)")
+    (live := good.with_name("live.db")).write_bytes(good.read_bytes())
+    good.with_name("live.db.lock").touch()
+    before = files_in(good.parent)
+    for file in (notes, other, live):
+        assert "Name another file" in run("backup", file, fails=True).stderr
+    assert files_in(good.parent) == before
+
+
+def test_other_files_are_not_restored(good, refused):
+    (notes := good.with_name("notes.txt")).write_text("SQLite notes")
+    execute(other := good.with_name("other.db"), "CREATE TABLE posts (name)")
+    for file in (notes, other):
+        assert "not an Echochamber backup" in refused("restore", file)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:50],
+        lambda data: data[:-1],
+        lambda data: data[: len(data) // 2],
+        lambda data: data[: len(data) // 2].ljust(len(data), b"\0"),
+    ],
+)
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_damaged_backup_is_not_restored(good, refused, damage, is_released):
+    released = gzip.decompress((ROOT / "tests/system/released/0.1.0.db.gz").read_bytes())
+    good.write_bytes(damage(released if is_released else good.read_bytes()))
+    assert "damaged" in refused("restore", good)
+
+
+def test_one_wrong_letter_is_noticed(good, refused):
+    good.write_bytes(good.read_bytes().replace(b"landlord", b"landlard", 1))
+    assert "damaged" in refused("restore", good)
+
+
+def test_a_backup_from_a_newer_release_is_not_restored(good, refused):
+    execute(good, "UPDATE alembic_version SET version_num = '9999'")
+    assert "newer" in refused("restore", good)
+
+
+def test_a_backup_of_nothing_is_not_restored(good, refused):
+    for table in ("posts", "sources"):
+        execute(good, f"DELETE FROM {table}")
+    assert "empty library" in refused("restore", good)
