@@ -47,9 +47,7 @@ def test_a_post_that_is_read_ahead_of_its_page_is_left_out(api):
 
 def test_a_mute_between_pages_skips_no_other_post(api):
     before = ids(api.get("/posts", unread=True, limit=1000))
-    seen = walk(
-        api, lambda _: api.patch("/preferences", {"muted_words": ["dough oven flour yeast"]})
-    )
+    seen = walk(api, lambda _: api.patch("/preferences", {"muted_words": ["dough"]}))
     left = ids(api.get("/posts", unread=True, limit=1000))
     assert len(left) < len(before)
     assert seen == before[:5] + [key for key in before[5:] if key in left]
