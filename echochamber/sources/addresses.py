@@ -1,8 +1,9 @@
 """What an address says about a post: which article it is, and who published it."""
 
 import re
+from base64 import b64encode
 from functools import lru_cache
-from urllib.parse import SplitResult, unquote, urljoin, urlsplit
+from urllib.parse import SplitResult, unquote, unquote_to_bytes, urljoin, urlsplit
 
 LONGEST_URL = 2_000
 
@@ -29,6 +30,8 @@ _INDEX_PAGE = re.compile(r"/(?:index\.(?:html?|php))?$")
 _REDDIT_THREAD = re.compile(r"(?:/r/[^/]+)?(/comments/\w+)(?:/[^/]*)?")
 _HOST = re.compile(r"[\w.:-]+")
 _IMAGE_PATH = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
+_AUDIO_PATH = re.compile(r"\.(?:mp3|m4a|aac|og[ga]|opus|wav|flac)$", re.IGNORECASE)
+_VIDEO_PATH = re.compile(r"\.(?:mp4|m4v|mov|webm|ogv)$", re.IGNORECASE)
 _LEMMY_HOST = re.compile(
     r"(?:.*\.)?(?:lemmy|feddit)\..+|lemm\.ee|sh\.itjust\.works|beehaw\.org|programming\.dev"
 )
@@ -72,6 +75,26 @@ def outlet_of(url: str) -> str | None:
 
 def is_image(url: str) -> bool:
     return _IMAGE_PATH.search(url.partition("?")[0]) is not None
+
+
+def media_kind(url: str) -> str | None:
+    """Whether the file's name says "audio" or "video"."""
+    path = url.partition("?")[0]
+    return "audio" if _AUDIO_PATH.search(path) else "video" if _VIDEO_PATH.search(path) else None
+
+
+def without_login(url: str) -> str:
+    return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
+
+
+def basic_login(url: str) -> str | None:
+    """The Authorization header for the name and password in an address."""
+    parts = urlsplit(url)
+    if parts.username is None:
+        return None
+    return (
+        "Basic " + b64encode(unquote_to_bytes(f"{parts.username}:{parts.password or ''}")).decode()
+    )
 
 
 def is_lemmy(host: str) -> bool:

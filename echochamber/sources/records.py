@@ -68,6 +68,8 @@ class Batch:
     state: dict[str, Any]
     title: str | None = None
     problems: list[Problem] = field(default_factory=list)
+    fresh_seconds: float = 0
+    """For how long the source says that it will not change."""
 
 
 class Source(Protocol):

@@ -17,6 +17,7 @@ FORMS = {
 
 _LEMMY = re.compile(r"(?:https://|(http://))?([^/@?#]+)(?:/(?:c/)?(\w+(?:@[\w.-]+)?))?/?")
 _BARE_ADDRESS = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?].*)?")
+_PASSWORD = re.compile(r"^(https?://[^/?#:]*)(?::([^/?#]*))?@")
 _SUBREDDIT = re.compile(r"/r/[\w+]+(?:/(?:top|new|hot|rising))?")
 
 
@@ -32,6 +33,19 @@ def canonical_spec(typed: str) -> str:
         forms = FORMS.get(service) or f"a feed's or site's address, {', '.join(FORMS.values())}"
         raise InputError(f"{excerpt(typed)} is not a source; use one of: {forms}")
     return spec
+
+
+def without_password(spec: str) -> str:
+    """A source is stored and shown under this, and its password is kept apart."""
+    return _PASSWORD.sub(r"\1@", spec)
+
+
+def password_of(spec: str) -> str | None:
+    return found[2] if (found := _PASSWORD.match(spec)) else None
+
+
+def with_password(spec: str, password: str | None) -> str:
+    return _PASSWORD.sub(lambda login: f"{login[1]}:{password}@", spec) if password else spec
 
 
 def _query(service: str, query: str) -> str | None:
@@ -64,9 +78,10 @@ def _address(typed: str) -> str | None:
     if url is None:
         return None
     parts = urlsplit(url)
-    if parts.username is not None:
-        raise InputError("a source's address cannot hold a user name or password")
-    plain = parts._replace(netloc=parts.netloc.lower(), path=parts.path or "/", fragment="")
+    login, at, host = parts.netloc.rpartition("@")
+    plain = parts._replace(netloc=login + at + host.lower(), path=parts.path or "/", fragment="")
+    if login:
+        return plain.geturl()
     return _service_page(outlet_of(url) or "", parts) or plain.geturl()
 
 

@@ -1,6 +1,6 @@
 """Loopback stand-ins for the outside services. Each is a context manager with a `url`."""
 
-from tests.fakes.feeds import FakeSite, atom, rss
+from tests.fakes.feeds import FakeSite, atom, channel, rss
 from tests.fakes.hackernews import FakeHackerNews
 from tests.fakes.imgur import FakeImgur
 from tests.fakes.lemmy import FakeLemmy
@@ -14,5 +14,6 @@ __all__ = [
     "FakeSite",
     "Reply",
     "atom",
+    "channel",
     "rss",
 ]

@@ -31,6 +31,17 @@ def rss(*items, title="The Daily Example"):
     return f'<rss version="2.0"><channel><title>{escape(title)}</title>{body}</channel></rss>'
 
 
+def channel(*items, head=""):
+    """An RSS document from its items' own XML."""
+    namespaces = (
+        'xmlns:m="http://search.yahoo.com/mrss/" '
+        'xmlns:content="http://purl.org/rss/1.0/modules/content/" '
+        'xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd"'
+    )
+    body = "".join(f"<item>{item}</item>" for item in items)
+    return f'<rss version="2.0" {namespaces}><channel><title>T</title>{head}{body}</channel></rss>'
+
+
 def atom(*entries, title="The Daily Example"):
     """Each entry maps element names (`id`, `title`, `link`, `summary`, `updated`) to text."""
     body = ""

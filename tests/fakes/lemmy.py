@@ -1,4 +1,4 @@
-"""Lemmy's API v3, as 0.19 serves it."""
+"""Lemmy's API v3, as 0.19 or 1.0 serves it."""
 
 from tests.fakes.server import FakeServer, Reply, page_of
 
@@ -11,8 +11,9 @@ class FakeLemmy(FakeServer):
     A comment has `id`, `path` (such as "0.7.9"), `content` and optionally `author`.
     """
 
-    def __init__(self, posts=(), *, routes=None):
+    def __init__(self, posts=(), *, routes=None, version="0.19"):
         super().__init__(routes)
+        self.version = version
         self.posts = [{"community": "news", "comments": [], **post} for post in posts]
 
     @property
@@ -24,13 +25,21 @@ class FakeLemmy(FakeServer):
             return self._post_list(request.query)
         if request.path == "/api/v3/comment/list":
             [post] = [post for post in self.posts if str(post["id"]) == request.query["post_id"]]
-            most = 300 if "max_depth" in request.query else 10
             views = [
-                {"comment": comment, "creator": _creator(comment), "counts": {"score": 1}}
-                for comment in post["comments"][:most]
+                {"comment": one, "creator": _creator(one), "counts": {"score": one.get("score", 1)}}
+                for one in self._comments(post["comments"], request.query)
             ]
             return Reply({"comments": views})
         return super().answer(request)
+
+    def _comments(self, comments, query):
+        best = sorted(comments, key=lambda one: -one.get("score", 1))
+        if "max_depth" not in query:
+            page = int(query.get("page", 1)) if self.version == "0.19" else 1
+            return page_of(best, page - 1, int(query.get("limit", 10)))
+        shallow = [one for one in best if one["path"].count(".") <= int(query["max_depth"])]
+        shallow.sort(key=lambda one: one["path"].split(".")[:-1], reverse=self.version == "1.0")
+        return shallow[:300]
 
     def _post_list(self, query):
         community = query.get("community_name")
@@ -39,7 +48,8 @@ class FakeLemmy(FakeServer):
             return Reply({"error": "couldnt_find_community"}, 400)
         if int(query["limit"]) > 50 or int(query["page"]) < 1:
             return Reply({"error": "couldnt_get_posts"}, 400)
-        page = page_of(posts, int(query["page"]) - 1, int(query["limit"]))
+        number = min(int(query["page"]), 10 if self.version == "1.0" else 100)
+        page = page_of(posts, number - 1, int(query["limit"]))
         return Reply({"posts": [_view(post) for post in page]})
 
 

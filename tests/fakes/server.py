@@ -1,6 +1,7 @@
 """An HTTP server on a loopback port, which records requests and can be told to fail."""
 
 import json
+import os
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,12 +9,18 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+# No test may go through the proxy of the machine that it runs on.
+for _name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+    del os.environ[_name]
+
 
 @dataclass
 class Request:
     path: str
     query: dict
     headers: Message
+    target: str
+    """As the request line has it, which for a proxy is the whole address."""
 
 
 @dataclass
@@ -81,9 +88,14 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         parts = urlsplit(self.path)
-        request = Request(unquote(parts.path), dict(parse_qsl(parts.query)), self.headers)
+        request = Request(
+            unquote(parts.path), dict(parse_qsl(parts.query)), self.headers, self.path
+        )
         with suppress(ConnectionError):
             self.server.reply_to(request).send(self)
+
+    def do_CONNECT(self):
+        self.do_GET()
 
     def log_message(self, *_):
         pass

@@ -1,5 +1,6 @@
 """One GET on a connection of its own, bounded in size and in time."""
 
+import logging
 import socket
 import ssl
 import threading
@@ -14,8 +15,17 @@ from urllib3.exceptions import HTTPError, LocationParseError, ReadTimeoutError
 from urllib3.util import Url, parse_url
 
 from echochamber.errors import SourceError
-from echochamber.sources.fetching.guard import Resolver, addresses_of
-from echochamber.sources.fetching.responses import BrokenConnectionError, Limits, Response
+from echochamber.sources.fetching.guard import Resolver, addresses_of, check_for_proxy
+from echochamber.sources.fetching.proxies import proxy_for
+from echochamber.sources.fetching.responses import (
+    BrokenConnectionError,
+    Limits,
+    PassingError,
+    Response,
+)
+
+# Its one warning, about ill-formed headers, quotes the whole address, which may hold a key.
+logging.getLogger("urllib3.connection").setLevel(logging.ERROR)
 
 
 def exchange(
@@ -27,14 +37,27 @@ def exchange(
         raise SourceError("the address is not a valid URL") from None
     host = (target.host or "").strip("[]")
     port = target.port or (443 if target.scheme == "https" else 80)
-    addresses = addresses_of(host, resolve, may_be_private=may_be_private)
+    secure, proxy = target.scheme == "https", proxy_for(url)
+    if proxy and not may_be_private:
+        check_for_proxy(host, resolve)
+    first_host, first_port = (proxy.host, proxy.port) if proxy else (host, port)
+    addresses = addresses_of(first_host, resolve, may_be_private=may_be_private or bool(proxy))
+    path = target.request_uri
+    if proxy and not secure:
+        path, headers = f"http://{target.netloc}{path}", {**headers, **proxy.headers}
     try:
-        with _dial(host, addresses, port, limits) as plain, _deadline(plain, limits.total_seconds):
-            secure = target.scheme == "https"
+        with (
+            _dial(
+                f"the proxy {first_host}" if proxy else host, addresses, first_port, limits
+            ) as plain,
+            _deadline(plain, limits.total_seconds),
+        ):
+            if proxy and secure:
+                proxy.open_tunnel(plain, host, port)
             with _tls().wrap_socket(plain, server_hostname=host) if secure else plain as line:
-                return _get(line, url, target, headers, limits)
+                return _get(line, url, target, path, headers, limits)
     except (TimeoutError, ReadTimeoutError):
-        raise SourceError(f"{host} took too long to answer") from None
+        raise PassingError(f"{host} took too long to answer") from None
     except ssl.SSLCertVerificationError as error:
         raise SourceError(f"{host} has a bad certificate ({error.verify_message})") from None
     except (OSError, HTTPError, HTTPException, ValueError) as error:
@@ -57,7 +80,7 @@ def _dial(host: str, addresses: Sequence[str], port: int, limits: Limits) -> soc
             return socket.create_connection((address, port), limits.connect_seconds)
         except OSError as error:
             cause = error.strerror or "timed out"
-    raise SourceError(f"{host} cannot be reached ({cause})")
+    raise PassingError(f"{host} cannot be reached ({cause})")
 
 
 @contextmanager
@@ -86,12 +109,17 @@ def _deadline(line: socket.socket, seconds: float) -> Iterator[None]:
 
 
 def _get(
-    line: socket.socket, url: str, target: Url, headers: Mapping[str, str], limits: Limits
+    line: socket.socket,
+    url: str,
+    target: Url,
+    path: str,
+    headers: Mapping[str, str],
+    limits: Limits,
 ) -> Response:
     with closing(HTTPConnection(target.host or "", timeout=limits.total_seconds)) as connection:
         connection.sock = line
         sent = {"Host": target.netloc or "", **headers}
-        connection.request("GET", target.request_uri, headers=sent, preload_content=False)
+        connection.request("GET", path, headers=sent, preload_content=False)
         with closing(connection.getresponse()) as reply:
             body = bytearray()
             for piece in reply.stream(1 << 16):
@@ -99,4 +127,5 @@ def _get(
                 if len(body) > limits.most_bytes:
                     raise SourceError(f"{target.host} sent more than {limits.most_bytes:,} bytes")
             received = {name.lower(): value for name, value in reply.headers.itermerged()}
-            return Response(url, reply.status, received, bytes(body))
+            cookies = reply.headers.getlist("set-cookie")
+            return Response(url, reply.status, received, bytes(body), cookies)

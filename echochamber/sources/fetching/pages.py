@@ -20,13 +20,18 @@ def feed_candidates(page: Response) -> list[str]:
     except html.etree.ParserError:
         return []
     base = web_url(root.xpath("string(//base/@href)"), page.url) or page.url
-    advertised = [
-        link.get("href", "")
-        for link in root.iter("link")
-        if link.get("type", "").partition(";")[0].strip().lower() in _FEED_TYPES
-    ]
-    advertised.sort(key=lambda href: "comments" in href)
-    links = advertised[:_MOST_ADVERTISED] or _USUAL_FEED_PATHS
+
+    def advertised(*types: str) -> list[str]:
+        found = [
+            link.get("href", "")
+            for link in root.iter("link")
+            if link.get("type", "").partition(";")[0].strip().lower() in types
+            and "/wp-json/" not in link.get("href", "")
+        ]
+        return sorted(found, key=lambda href: "comments" in href)[:_MOST_ADVERTISED]
+
+    # JSON Feed 1.0 is advertised as plain JSON, but so is much that is no feed.
+    links = advertised(*_FEED_TYPES) or [*advertised("application/json"), *_USUAL_FEED_PATHS]
     return [url for link in links if (url := web_url(link, base))]
 
 
@@ -35,4 +40,4 @@ def article_text(page: Response) -> str:
 
     if "html" not in page.headers.get("content-type", "html"):
         raise SourceError("the link does not lead to a web page")
-    return clean(trafilatura.extract(page.body, url=page.url, include_comments=False) or "")
+    return clean(trafilatura.extract(page.body, include_comments=False) or "")

@@ -1,6 +1,7 @@
 """What the HTTP client hands back, and the limits that it works within."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,6 +13,8 @@ from echochamber.errors import InputError, SourceError
 from echochamber.sources.dates import date_or_none
 from echochamber.sources.values import as_number, parse_json
 
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+_MAX_AGE = re.compile(r'(?<![\w-])max-age\s*=\s*"?(\d{1,12})')
 _QUOTAS = ("x-ratelimit-client", "x-ratelimit-user", "x-ratelimit-", "ratelimit-")
 _UNSTATED_RESET = 3_600.0
 _LONGEST_PAUSE = 86_400.0
@@ -34,7 +37,26 @@ class Limits:
     """Seconds between requests to one public host: Lemmy allows 180 a minute."""
 
 
-class BrokenConnectionError(SourceError):
+class PassingError(SourceError):
+    """A fault that may be gone by the next pull."""
+
+
+class BusyError(PassingError):
+    """The host is not to be asked for `retry_after` seconds. That is a wait, and no failure."""
+
+    def __init__(
+        self, message: str, retry_after: float, *, was_asked: bool = True, is_routine: bool = False
+    ) -> None:
+        super().__init__(message, retry_after)
+        self.was_asked = was_asked
+        self.is_routine = is_routine
+
+
+class GoneError(SourceError):
+    """A feed has ended for good."""
+
+
+class BrokenConnectionError(PassingError):
     """A reply broke off, which another attempt may cure."""
 
 
@@ -50,6 +72,14 @@ class Response:
     headers: Mapping[str, str]
     """Names are in lower case."""
     body: bytes
+    cookies: Sequence[str] = ()
+    moved_to: str | None = None
+    """Where permanent redirects led."""
+
+    @property
+    def charset(self) -> str | None:
+        found = _CHARSET.search(self.headers.get("content-type", ""))
+        return found[1] if found else None
 
     @property
     def host(self) -> str:
@@ -62,9 +92,21 @@ class Response:
         return self
 
     def error(self, detail: str = "", retry_after: float | None = None) -> SourceError:
-        kind = MissingError if self.status in (404, 410) else SourceError
         cause = " ".join((detail or responses.get(self.status, "unknown status")).split())
-        return kind(f"{self.host} answered {self.status} ({cause[:200]})", retry_after)
+        message = f"{self.host} answered {self.status} ({cause[:200]})"
+        if self.status in (404, 410):
+            return MissingError(message)
+        if self.status >= 500 or self.status == 408:
+            return PassingError(message, retry_after)
+        return BusyError(message, retry_after) if retry_after else SourceError(message)
+
+    def fresh_seconds(self) -> float:
+        """For how long the server says that this reply stays current."""
+        control = self.headers.get("cache-control", "").lower()
+        found = _MAX_AGE.search(control)
+        if not found or "no-cache" in control or "no-store" in control:
+            return 0
+        return int(found[1]) - (as_number(self.headers.get("age")) or 0)
 
     def json(self) -> Any:
         """The parsed body, or None if it is not JSON."""

@@ -1,6 +1,5 @@
 """Subscription lists, in and out."""
 
-import html
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +8,9 @@ from xml.etree import ElementTree
 from echochamber.errors import InputError, TooLargeError
 from echochamber.sources.addresses import canonical_url
 from echochamber.sources.encodings import decode
+from echochamber.sources.markup import unescaped
 from echochamber.sources.records import Problem
+from echochamber.sources.secrets import public_title
 from echochamber.sources.specs import canonical_spec
 from echochamber.sources.values import as_line, excerpt
 
@@ -18,7 +19,6 @@ LARGEST_OPML = 5_000_000
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _OUTLINE = re.compile(r"<outline\b", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\s(\w+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
-_ENTITY = re.compile(r"&#?\w{1,30};")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def read_opml(data: bytes) -> tuple[list[FeedLink], list[Problem]]:
         try:
             if address := outline.get("xmlurl"):
                 url = canonical_spec(address)
-                links.setdefault(canonical_url(url), FeedLink(url, title))
+                links.setdefault(canonical_url(url), FeedLink(url, public_title(title, url) or ""))
             elif outline.keys() & {"xmlurl", "htmlurl", "url"} or outline.get("type") == "rss":
                 raise InputError("it has no feed address (xmlUrl)")
         except InputError as error:
@@ -56,8 +56,7 @@ def _attributes(outline: str) -> dict[str, str]:
     """Real exports have bare `&`, and HTML with quotes inside attributes, where parsers give up."""
     attributes: dict[str, str] = {}
     for name, _, value in _ATTRIBUTE.findall(outline):
-        unescaped = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
-        attributes.setdefault(name.lower(), as_line(unescaped, name))
+        attributes.setdefault(name.lower(), as_line(unescaped(value), name))
     return attributes
 
 

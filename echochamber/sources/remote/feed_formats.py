@@ -1,148 +1,179 @@
-"""RSS, Atom and JSON Feed documents, as posts that have no lasting identity yet."""
+"""A feed's reply, as posts that have no lasting identity yet."""
 
-import html
-import io
+import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
-
-import feedparser
 
 from echochamber.errors import InputError
 from echochamber.sources.addresses import outlet_of, web_url
-from echochamber.sources.dates import date_or_none
+from echochamber.sources.dates import parse_date
+from echochamber.sources.encodings import decode
 from echochamber.sources.fetching.responses import Response, expecting_replies_of
 from echochamber.sources.fields import parse_record
-from echochamber.sources.markup import plain_text, safe_html
+from echochamber.sources.markup import Body, first_picture, plain_text, safe_html
 from echochamber.sources.records import PostRecord, Problem
+from echochamber.sources.remote import feed_credit
+from echochamber.sources.remote.feed_items import (
+    Channel,
+    Item,
+    json_channel,
+    json_item,
+    xml_channel,
+    xml_item,
+)
+from echochamber.sources.secrets import Secrets, public_folder
 from echochamber.sources.values import as_line
 
-MOST_ENTRIES = 1_000
+_XML_BASE = re.compile(r"""\sxml:base\s*=\s*(["'])([^"'<>]*)\1""")
 
 
 @dataclass
 class Entry:
     guid: str
     post: PostRecord
+    private_link: str | None = None
+    """The item's link where it holds the feed's key, which fetching its article may need."""
 
 
 @dataclass
 class Document:
     title: str
-    entries: list[Entry]
-    problems: list[Problem]
+    fresh_seconds: float
+    secrets: Secrets
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
 
-def read_feed(response: Response) -> Document | None:
-    """None if the reply is not a feed."""
+@dataclass(frozen=True)
+class _Site:
+    """Where a feed's links lead. The feed's own address is never their base: it may hold a key."""
+
+    secrets: Secrets
+    home: str
+    base: str
+
+    def link(self, written: str, base: str = "") -> str | None:
+        return self.secrets.public_link(web_url(written, base or self.base))
+
+
+def read_feed(response: Response, asked: str, spec: str) -> Document | None:
+    """None if the reply is not a feed. `asked` is its address before any redirect."""
     with expecting_replies_of("a feed"):
         match response.json():
-            case {"version": str(version), "items": list(items)} as feed if "jsonfeed" in version:
-                title, home = feed.get("title"), feed.get("home_page_url")
-                return _document(response.url, title, home, items, _json_fields)
-        parsed = feedparser.parse(
-            # Given bytes that name a local file, feedparser would open that file.
-            io.BytesIO(response.body),
-            response_headers={"content-type": response.headers.get("content-type", "text/xml")},
-            # nh3 does both, and its parser is the one that browsers follow.
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
-        if not parsed.get("version"):
-            return None
-        title, home = _plain(parsed.feed.get("title_detail")), parsed.feed.get("link")
-        return _document(response.url, title, home, parsed.entries, _xml_fields)
+            case {"version": str(version), "items": list()} as feed if "jsonfeed" in version:
+                channel = json_channel(feed)
+                return _document(channel, _site(channel, response, asked, spec), json_item)
+        return _read_xml(response, asked, spec)
 
 
-def _document(
-    url: str, title: Any, home: Any, items: Sequence[Any], fields_of: Callable[[Any], Any]
-) -> Document:
-    document = Document(as_line(title, "a feed's title")[:200], [], [])
-    outlet = outlet_of(web_url(str(home or ""), url) or url)
-    for number, item in enumerate(items[:MOST_ENTRIES], 1):
+def _read_xml(response: Response, asked: str, spec: str) -> Document | None:
+    text = decode(response.body, response.charset).lstrip()
+    channel = xml_channel(_XML_BASE.sub("", text))
+    if channel is None:
+        return None
+    site = _site(channel, response, asked, spec)
+    text = _XML_BASE.sub(lambda base: "" if site.secrets.occur_in(base[2]) else base[0], text)
+    if not (_XML_BASE.search(text) and (based := xml_channel(text, site.base))):
+        return _document(channel, site, xml_item)
+
+    # Only a second reading can follow xml:base, since it needs the site that the first one found.
+    def with_base(pair: tuple[Any, Any]) -> Item:
+        written, resolved = map(xml_item, pair)
+        base = "" if resolved.base == site.base else resolved.base
+        return replace(resolved, guid=written.guid, link=written.link and resolved.link, base=base)
+
+    channel.items = list(zip(channel.items, based.items, strict=True))
+    return _document(channel, site, with_base)
+
+
+def _site(channel: Channel, response: Response, asked: str, spec: str) -> _Site:
+    secrets = Secrets([asked, response.url], spec, channel.home)
+    folder = public_folder(response.url)
+    stated = secrets.public_link(web_url(response.headers.get("content-location", ""), folder))
+    # Most servers only name the feed's own file there, which says nothing about its links.
+    if stated and (public_folder(stated) == folder or Secrets([], stated).occur_in(stated)):
+        stated = None
+    home = secrets.public_link(web_url(channel.home, stated or folder))
+    # A site's address often lacks the slash that makes it a folder.
+    home = folder if home == folder.rstrip("/") else home
+    return _Site(secrets, home or folder, stated or home or folder)
+
+
+def _document(channel: Channel, site: _Site, read: Callable[[Any], Item]) -> Document:
+    title = site.secrets.masked(as_line(channel.title, "a feed's title"))[:200]
+    document = Document("" if "://" in title else title, channel.fresh_seconds, site.secrets)
+    for number, written in enumerate(channel.items, 1):
+        remarks: list[str] = []
         try:
-            if not isinstance(item, dict):
+            if not isinstance(written, dict | tuple):
                 raise InputError("an item must be an object")
-            entry = _entry(fields_of(item), url)
+            item = read(written)
+            link = web_url(item.link, site.base)
+            private = link if link and site.secrets.occur_in(link) else None
+            document.entries.append(
+                Entry(as_line(item.guid, "id"), _post(item, site, remarks), private)
+            )
         except InputError as error:
             document.problems.append(Problem(f"item {number}", str(error)))
         else:
-            entry.post.outlet = entry.post.outlet or outlet
-            document.entries.append(entry)
-    if len(items) > MOST_ENTRIES:
-        cause = f"only the first {MOST_ENTRIES:,} of its {len(items):,} items are read"
-        document.problems.append(Problem("feed", cause))
+            document.problems += [Problem(f"item {number}", one, skipped=False) for one in remarks]
     return document
 
 
-def _entry(fields: dict[str, Any], feed_url: str) -> Entry:
-    guid, markup, base = fields.pop("guid"), fields.pop("html"), fields.pop("base", "")
-    for name in ("url", "image_url"):
-        fields[name] = web_url(as_line(fields[name], name), feed_url)
-    safe = safe_html(markup, web_url(base, feed_url) or fields["url"] or feed_url) if markup else ""
-    post = parse_record(fields | {"text": fields["text"] or plain_text(safe)})
-    post.html = safe or None
-    return Entry(as_line(guid, "id"), post)
+def _post(item: Item, site: _Site, remarks: list[str]) -> PostRecord:
+    url = site.link(item.link)
+    if url is None and web_url(item.link, site.base):
+        remarks.append("kept without its link, which would give the feed's address away")
+
+    def resolve(link: str) -> str | None:
+        if link.strip().startswith("#"):
+            return url and site.link(link, url)
+        return site.link(link, item.base or url or "")
+
+    versions = [_read(body, resolve) for body in item.bodies]
+    text, markup = max(versions, key=lambda version: len(version[0]), default=("", ""))
+    pictures = [*map(resolve, item.pictures), *(first_picture(one) for _, one in versions)]
+    picture = next(filter(None, pictures), None)
+    recording = next(filter(None, map(resolve, item.recordings)), None)
+    if not text and item.caption and (item.has_video or not (item.title and picture)):
+        text, markup = _read(item.caption, resolve)
+    wordless = "Recording" if recording else "Picture" if picture else ""
+    masked = site.secrets.masked
+    post = parse_record(
+        {
+            "title": masked(item.title) or ("" if text else wordless),
+            "text": masked(text),
+            "url": url or recording,
+            "link_url": site.link(item.about),
+            "image_url": picture,
+            "author": item.author,
+            "published_at": _date(item.dates, remarks),
+            "nsfw": item.nsfw,
+        }
+    )
+    post.html, post.media_url = masked(markup) or None, recording
+    post.author = post.author and masked(post.author)
+    post.outlet = (url and post.outlet) or outlet_of(site.home)
+    feed_credit.assign(post, item, site.home, site.link)
+    return post
 
 
-def _json_fields(item: dict[str, Any]) -> dict[str, Any]:
-    markup = item.get("content_html")
-    return {
-        "guid": item.get("id"),
-        "title": item.get("title"),
-        "html": markup,
-        "text": item.get("content_text") or (None if markup else item.get("summary")),
-        "url": item.get("url") or item.get("external_url"),
-        "image_url": item.get("image") or item.get("banner_image"),
-        "author": item.get("authors") or item.get("author"),
-        "published_at": date_or_none(item.get("date_published") or item.get("date_modified")),
-    }
+def _read(body: Body, resolve: Callable[[str], str | None]) -> tuple[str, str]:
+    """The text, and its safe HTML if it has any."""
+    if not body.is_html:
+        return body.value.strip(), ""
+    markup = safe_html(body.value, "", lambda link, _base: resolve(link))
+    return plain_text(markup), markup
 
 
-def _xml_fields(item: Any) -> dict[str, Any]:
-    bodies = [*item.get("content", ()), item.get("summary_detail") or {}]
-    body = max(bodies, key=lambda body: len(body.get("value", "")))
-    is_html = "html" in body.get("type", "")
-    link = item.get("feedburner_origlink") or item.get("link")
-    if item.get("guidislink") and not str(link).startswith(("http", "/")):
-        # feedparser takes any guid for a link unless the feed says otherwise.
-        link = None
-    return {
-        "guid": item.get("id"),
-        "title": _plain(item.get("title_detail")),
-        "html": body.get("value") if is_html else None,
-        "base": body.get("base") or "",
-        "text": None if is_html else body.get("value"),
-        "url": link,
-        "image_url": _picture(item),
-        "author": html.unescape(item.get("author", "")),
-        "published_at": _date(item),
-    }
-
-
-def _plain(detail: Any) -> str:
-    if not detail:
-        return ""
-    return plain_text(detail["value"]) if "html" in detail["type"] else detail["value"]
-
-
-def _picture(item: Any) -> str | None:
-    attached = [*item.get("media_content", ()), *item.get("enclosures", ())]
-    pictures = [
-        *(media for media in attached if "image" in media.get("type", media.get("medium", ""))),
-        *item.get("media_thumbnail", ()),
-    ]
-    return pictures[0].get("url") or pictures[0].get("href") if pictures else None
-
-
-def _date(item: Any) -> datetime | None:
-    for name in ("published", "updated"):
-        if name in item:
-            with suppress(TypeError, ValueError, OverflowError):
-                year, month, day, hour, minute, second = item[f"{name}_parsed"][:6]
-                return datetime(year, month, day, hour, minute, second, tzinfo=UTC)
-            if moment := date_or_none(item[name]):
-                return moment
+def _date(written: Sequence[Any], remarks: list[str]) -> datetime | None:
+    causes = []
+    for value in filter(None, written):
+        try:
+            return parse_date(value)
+        except InputError as error:
+            causes.append(f"kept without its date: {error}")
+    remarks += causes[:1]
     return None

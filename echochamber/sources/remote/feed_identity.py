@@ -4,11 +4,14 @@ No one field will do. Feeds flip ids between http and https, repeat them or leav
 headlines, and give many items one link. So each item is compared with those seen before.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime, timedelta
 from hashlib import blake2b
 from itertools import count
+from typing import Any, Self
 
 from echochamber.sources.addresses import canonical_url, web_url
 from echochamber.sources.remote.feed_formats import Entry
@@ -16,7 +19,8 @@ from echochamber.sources.remote.feed_formats import Entry
 _REMEMBERED_AFTER_LEAVING = 200
 _LONGEST_KEY = 400
 _DECISIVE = 4
-"""An id or link that only one item has outweighs a changed date, title and text together."""
+"""An id that only one item has outweighs a changed date, title and text together."""
+_FIELDS_IN_0_1 = 7
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,16 @@ class Sighting:
     text: str
     external_id: str = ""
     article_fetched: bool = False
+    article_failures: int = 0
+    is_from_0_1: bool = False
+    """That release read some dates, texts and links wrongly, so differences say little."""
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> Self:
+        return replace(cls(*row), is_from_0_1=len(row) <= _FIELDS_IN_0_1)
+
+    def as_row(self) -> list[Any]:
+        return [getattr(self, field.name) for field in fields(self) if field.name != "is_from_0_1"]
 
     @property
     def content(self) -> tuple[str, str, str]:
@@ -37,7 +51,7 @@ class Sighting:
 
 
 def identify(
-    entries: Sequence[Entry], earlier: Sequence[Sighting]
+    entries: Sequence[Entry], earlier: Sequence[Sighting], is_secret: Callable[[str], bool]
 ) -> tuple[list[tuple[Entry, Sighting]], list[Sighting]]:
     """Set each post's `external_id`. Returns the distinct items, and those that have left."""
     listed_once = {}
@@ -51,11 +65,22 @@ def identify(
     items = []
     for position, (entry, sighting) in enumerate(listed_once.values()):
         before = matches.get(position)
-        external_id = before.external_id if before else _new_id(sighting, shared, taken)
+        external_id = before.external_id if before else _new_id(sighting, shared, taken, is_secret)
         taken.add(external_id)
         entry.post.external_id = external_id
-        fetched = bool(before and before.article_fetched and before.content == sighting.content)
-        items.append((entry, replace(sighting, external_id=external_id, article_fetched=fetched)))
+        is_unchanged = before and before.content == sighting.content
+        kept = before if before and is_unchanged else sighting
+        items.append(
+            (
+                entry,
+                replace(
+                    sighting,
+                    external_id=external_id,
+                    article_fetched=kept.article_fetched,
+                    article_failures=kept.article_failures,
+                ),
+            )
+        )
     matched = set(matches.values())
     gone = [sighting for sighting in earlier if sighting not in matched]
     _unlink_shared(items)
@@ -92,23 +117,73 @@ def _match(
     current: Sequence[Sighting], earlier: Sequence[Sighting], shared: set[tuple[str, str]]
 ) -> dict[int, Sighting]:
     """Pair each position in `current` with the earlier item that it is, the surest first."""
+    matches, used = _unchanged(current, earlier)
     by_key = defaultdict(list)
     for index, sighting in enumerate(earlier):
-        for key in _keys(sighting):
-            by_key[key].append(index)
+        if index not in used:
+            for key in _keys(sighting) + _loose_keys(sighting) * sighting.is_from_0_1:
+                by_key[key].append(index)
     pairs = sorted(
         (-likeness, position, index)
         for position, now in enumerate(current)
-        for index in {index for key in _keys(now) for index in by_key[key]}
-        if (likeness := _likeness(now, earlier[index], shared)) > 0
+        if position not in matches
+        for index in {index for key in _keys(now) + _loose_keys(now) for index in by_key[key]}
+        if (
+            likeness := max(
+                _likeness(now, earlier[index], shared), _is_read_anew(now, earlier[index]) / 2
+            )
+        )
+        > 0
     )
-    matches: dict[int, Sighting] = {}
-    used = set()
     for _, position, index in pairs:
         if position not in matches and index not in used:
             matches[position] = earlier[index]
             used.add(index)
     return matches
+
+
+def _unchanged(
+    current: Sequence[Sighting], earlier: Sequence[Sighting]
+) -> tuple[dict[int, Sighting], set[int]]:
+    """Pairing these first keeps a long feed whose items share a link from taking square time."""
+    indexes = {(one.guid, one.link, one.content): index for index, one in enumerate(earlier)}
+    found = {
+        position: indexes[key]
+        for position, one in enumerate(current)
+        if (key := (one.guid, one.link, one.content)) in indexes
+    }
+    return {position: earlier[index] for position, index in found.items()}, set(found.values())
+
+
+def _loose_keys(sighting: Sighting) -> list[tuple[str, str]]:
+    keys = [("title", sighting.title), ("date", sighting.date), ("ending", _ending(sighting.link))]
+    return [key for key in keys if key[1]]
+
+
+def _is_read_anew(now: Sighting, before: Sighting) -> bool:
+    """Whether the two differ only as far as a better reading of one item could."""
+    if (
+        not before.is_from_0_1
+        or _lead_apart(now.guid, before.guid)
+        or _lead_apart(now.link, before.link)
+    ):
+        return False
+    dates = [datetime.fromisoformat(one.date) for one in (now, before) if one.date]
+    # A misread time zone moved a date by up to a day, but a bare note has little else to go by.
+    is_near = len(dates) < 2 or abs(dates[0] - dates[1]) <= timedelta(
+        hours=23 if now.title or now.link else 0
+    )
+    has_one_name = bool(now.link and before.link) or bool(now.guid and before.guid)
+    return is_near + (now.title == before.title) + (now.text == before.text) + has_one_name >= 2
+
+
+def _lead_apart(one: str, other: str) -> bool:
+    return bool(one and other) and _ending(one) != _ending(other)
+
+
+def _ending(link: str) -> str:
+    """Resolved against another base, a link still ends in the same way."""
+    return re.split("[/?#]", link)[-1]
 
 
 def _likeness(now: Sighting, before: Sighting, shared: set[tuple[str, str]]) -> int:
@@ -121,15 +196,23 @@ def _likeness(now: Sighting, before: Sighting, shared: set[tuple[str, str]]) -> 
     own = {key[0] for key in _keys(now) if key in _keys(before) and key not in shared}
     other_guid = bool(now.guid and before.guid) and now.guid != before.guid
     score = agreements.count(True) - agreements.count(False) + ("text" in own)
+    if "guid" not in own and not any(agreements) and len(agreements) > 1:
+        # A page of notices keeps its address while one notice follows another.
+        return 0
     if "guid" in own or ("link" in own and not other_guid):
         return score + _DECISIVE + same_link
     return score if same_link else score - (_DECISIVE if other_guid else 1)
 
 
-def _new_id(sighting: Sighting, shared: set[tuple[str, str]], taken: set[str]) -> str:
+def _new_id(
+    sighting: Sighting,
+    shared: set[tuple[str, str]],
+    taken: set[str],
+    is_secret: Callable[[str], bool],
+) -> str:
     """Made from the item alone, so that a pull with no state arrives at the same ids."""
     for kind, name in (("guid", sighting.guid), ("link", sighting.link)):
-        if name and (kind, name) not in shared and name not in taken:
+        if name and (kind, name) not in shared and name not in taken and not is_secret(name):
             return name
     name = _digest(" ".join([sighting.guid, sighting.link, *sighting.content]))
     return next(free for copy in count() if (free := name + "+" * copy) not in taken)

@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import Any
 
 from echochamber.errors import SourceError
 from echochamber.sources.fetching.client import HttpClient
 from echochamber.sources.fetching.pages import article_text, feed_candidates
-from echochamber.sources.fetching.responses import MissingError, Response
+from echochamber.sources.fetching.responses import (
+    BusyError,
+    GoneError,
+    MissingError,
+    PassingError,
+    Response,
+)
 from echochamber.sources.records import Batch, PostRecord, Problem
-from echochamber.sources.remote.feed_formats import Document, read_feed
+from echochamber.sources.remote.feed_formats import Document, Entry, read_feed
 from echochamber.sources.remote.feed_identity import Sighting, identify
+from echochamber.sources.specs import without_password
 
 TEASER_WORDS = 150
 _ARTICLES_IN_A_BATCH = 10
+_PULLS_FOR_AN_ARTICLE = 10
 _ACCEPT = "application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.8"
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
@@ -28,48 +36,53 @@ class Feed:
         self._full_text = full_text
 
     def pull(self, limit: int | None, state: dict[str, Any]) -> Iterator[Batch]:
-        found = self._fetch(state)
-        if found is None:
-            yield Batch([], state)
+        url, response, document = self._fetch(state)
+        url = response.moved_to or url
+        ttl = document.fresh_seconds if document else state.get("ttl", 0)
+        fresh_seconds = max(ttl, response.fresh_seconds())
+        if document is None:
+            yield Batch([], state | {"url": url}, fresh_seconds=fresh_seconds)
             return
-        url, response, document = found
-        items, gone = identify(document.entries, [Sighting(*row) for row in state.get("seen", ())])
+        earlier = [Sighting.from_row(row) for row in state.get("seen", ())]
+        items, gone = identify(document.entries, earlier, document.secrets.occur_in)
         seen = [sighting for _, sighting in items] + gone
 
         def batch(posts: list[PostRecord], **more: Any) -> Batch:
             problems, document.problems = document.problems, []
-            reached = {"url": url, "seen": [list(astuple(sighting)) for sighting in seen], **more}
-            return Batch(posts, reached, document.title or None, problems)
+            reached = {"url": url, "seen": [sighting.as_row() for sighting in seen], **more}
+            return Batch(posts, reached, document.title or None, problems, fresh_seconds)
 
         posts: list[PostRecord] = []
+        is_whole = limit is None or limit >= len(items)
         for position, (entry, sighting) in enumerate(items[:limit]):
             if sighting.article_fetched:
                 # The stored post has the whole text, which this teaser must not replace.
                 continue
             posts.append(entry.post)
-            if self._full_text:
-                settled = self._fetch_article(entry.post, document.problems)
-                seen[position] = replace(sighting, article_fetched=settled)
-                if len(posts) == _ARTICLES_IN_A_BATCH:
+            if self._full_text and _is_teaser(entry):
+                seen[position] = self._fetch_article(entry, sighting, document)
+                is_whole &= seen[position].article_fetched
+                if len(posts) >= _ARTICLES_IN_A_BATCH:
                     yield batch(posts)
                     posts = []
-        # After a partial read, "not modified" would hide the rest from the next pull.
-        is_whole = limit is None or limit >= len(items)
+        # "Not modified" would hide outstanding items and articles from the next pull.
         conditions = _conditions(response) if is_whole else {}
-        yield batch(posts, conditions=conditions, full_text=self._full_text)
+        yield batch(posts, conditions=conditions, full_text=self._full_text, ttl=ttl)
 
-    def _fetch(self, state: Mapping[str, Any]) -> tuple[str, Response, Document] | None:
-        """None if the feed has not changed."""
-        url = state.get("url", self.spec)
+    def _fetch(self, state: Mapping[str, Any]) -> tuple[str, Response, Document | None]:
+        """With no document if the feed has not changed."""
+        url = state.get("url") or without_password(self.spec)
         conditions = state["conditions"] if state.get("full_text") == self._full_text else {}
         response = self._get(url, conditions)
         if response.status == 304 and conditions:
-            return None
-        if url != self.spec and isinstance(response.error(), MissingError):
-            # The feed that was discovered has gone; the site may advertise a new one.
-            return self._fetch({})
-        if document := read_feed(response.checked()):
+            return url, response, None
+        if response.status == 410:
+            raise GoneError(f"{response.error()}, so the feed is no longer refreshed")
+        if document := self._read(url, response):
             return url, response, document
+        if "url" in state:
+            # The page may advertise some other feed, which nobody asked for.
+            raise SourceError(f"{response.host} answered with a page that is not a feed")
         return self._discover(response)
 
     def _discover(self, page: Response) -> tuple[str, Response, Document]:
@@ -77,8 +90,8 @@ class Feed:
         for url in feed_candidates(page):
             try:
                 with suppress(MissingError):
-                    response = self._get(url).checked()
-                    if document := read_feed(response):
+                    response = self._get(url)
+                    if document := self._read(url, response):
                         return url, response, document
             except SourceError as error:
                 if error.retry_after is not None:
@@ -86,22 +99,37 @@ class Feed:
                 failure = f" that works ({error})"
         raise SourceError(f"the page at {page.host} is not a feed and links to none{failure}")
 
-    def _fetch_article(self, post: PostRecord, problems: list[Problem]) -> bool:
-        """Replace a teaser with the article. True if this item need not be fetched again."""
-        if post.url is None or post.is_discussion or len(post.text.split()) >= TEASER_WORDS:
-            return False
+    def _read(self, url: str, response: Response) -> Document | None:
+        if response.status == 401:
+            raise response.error("add it as https://NAME:PASSWORD@HOST/PATH, with a valid login")
+        return read_feed(response.checked(), url, self.spec)
+
+    def _fetch_article(self, entry: Entry, sighting: Sighting, document: Document) -> Sighting:
+        """Replace a teaser with the article. The sighting says whether to try again."""
+        post = entry.post
         try:
-            text = article_text(self._http.get(post.url, named=self.spec).checked())
+            text = article_text(
+                self._http.get(entry.private_link or post.url or "", named=self.spec).checked()
+            )
         except SourceError as error:
-            problems.append(Problem(post.url, f"kept as a teaser: {error}", skipped=False))
-            return error.retry_after is None
+            failures = sighting.article_failures + (not isinstance(error, BusyError))
+            will_retry = isinstance(error, PassingError) and failures < _PULLS_FOR_AN_ARTICLE
+            cause = f"kept as a teaser{' for now' if will_retry else ''}: {error}"
+            document.problems.append(Problem(post.url or post.title, cause, skipped=False))
+            return replace(sighting, article_fetched=not will_retry, article_failures=failures)
         if len(text) > len(post.text):
-            post.text, post.html = text, None
-        return True
+            post.text, post.html = document.secrets.masked(text), None
+        return replace(sighting, article_fetched=True)
 
     def _get(self, url: str, conditions: Mapping[str, str] | None = None) -> Response:
         headers = {"Accept": _ACCEPT, **(conditions or {})}
         return self._http.get(url, named=self.spec, headers=headers)
+
+
+def _is_teaser(entry: Entry) -> bool:
+    post = entry.post
+    has_page = entry.private_link or post.url not in (None, post.media_url)
+    return bool(has_page) and not post.is_discussion and len(post.text.split()) < TEASER_WORDS
 
 
 def _conditions(response: Response) -> dict[str, str]:

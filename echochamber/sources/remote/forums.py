@@ -1,5 +1,7 @@
 """The pull that imgur, Hacker News and Lemmy share: pages of posts, a request for each thread."""
 
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,14 +16,21 @@ from echochamber.sources.fields import parse_record
 from echochamber.sources.records import Batch, PostRecord, Problem
 
 USUAL_POSTS = 100
+_THREADS_REMEMBERED = 1_000
+"""Besides those of the latest pull."""
+_UNCOUNTED_THREAD_SECONDS = 86_400
 _BATCH_POSTS = 16
 _FAILURES_OF_A_DEAD_HOST = 3
 
 
 class Forum(ABC):
-    """While a pull is unfinished, its state holds the page and the posts that it has done."""
+    """The state holds each fetched thread's size, and how far an unfinished pull got."""
 
     service: str
+    most_posts: tuple[int, ...] = ()
+    """The numbers of posts at which the service is known to stop listing."""
+    whole_thread: float = math.inf
+    """A thread of this many comments may have been cut short."""
 
     def __init__(self, spec: str, title: str, http: HttpClient) -> None:
         self.spec = spec
@@ -38,31 +47,42 @@ class Forum(ABC):
 
     def pull(self, limit: int | None, state: dict[str, Any]) -> Iterator[Batch]:
         wanted = USUAL_POSTS if limit is None else limit
+        threads = dict(state.get("threads", {}))
         if len(state.get("done", ())) >= wanted:
             state = {}
         done = dict.fromkeys(state.get("done", ()))
+
+        def batch(posts: list[PostRecord], problems: list[Problem], **place: Any) -> Batch:
+            latest = dict(list(threads.items())[-len(done) - _THREADS_REMEMBERED :])
+            return Batch(posts, {"threads": latest, **place}, self._title, problems)
+
         with ThreadPoolExecutor(self._http.limits.at_once) as pool:
             for page, listed, problems in self._pages(state.get("page", 0)):
                 posts = [post for post in listed if post.external_id not in done]
                 del posts[wanted - len(done) :]
                 for start in range(0, len(posts), _BATCH_POSTS):
                     group = posts[start : start + _BATCH_POSTS]
-                    failures = list(pool.map(self._fetch_comments, group))
-                    stop = _reason_to_stop(failures)
-                    batch = Batch([], {}, self._title, problems)
+                    known = [threads.get(post.external_id) for post in group]
+                    failures = list(pool.map(self._fetch_comments, group, known))
+                    stop, kept = _reason_to_stop(failures), []
                     for post, failure in zip(group, failures, strict=True):
                         if failure is None or stop is None:
-                            _keep(post, failure, batch)
+                            kept.append(post)
+                            problems += self._remarks(post, failure)
                             done[post.external_id] = None
-                    batch.state, problems = {"page": page, "done": list(done)}, []
-                    yield batch
+                            _note_thread(post, threads)
+                    yield batch(kept, problems, page=page, done=list(done))
+                    problems = []
                     if stop:
                         raise stop
                 if problems:
-                    yield Batch([], {"page": page, "done": list(done)}, self._title, problems)
+                    yield batch([], problems, page=page, done=list(done))
                 if len(done) >= wanted:
                     break
-        yield Batch([], {}, self._title)
+        # A listing that shifts as it is paged repeats a few posts, so the count can fall short.
+        limits = [most for most in self.most_posts if 0.9 * most <= len(done) <= most < wanted]
+        causes = [f"{self.service} lists no more than {most:,} posts" for most in limits]
+        yield batch([], [Problem("the listing", cause, skipped=False) for cause in causes])
 
     def _pages(self, first: int) -> Iterator[tuple[int, list[PostRecord], list[Problem]]]:
         """Ends at a page with nothing new, since some services repeat their last one for ever."""
@@ -82,14 +102,31 @@ class Forum(ABC):
                     problems.append(Problem(f"post {post_id}", str(error)))
             yield number, posts, problems
 
-    def _fetch_comments(self, post: PostRecord) -> SourceError | None:
+    def _fetch_comments(self, post: PostRecord, known: Sequence[Any] | None) -> SourceError | None:
+        """A thread that has the size it had last time is left as it is stored."""
+        size = post.metadata.get("comment_count")
+        if (
+            known
+            and known[0] == size
+            and (size is not None or time.time() - known[1] < _UNCOUNTED_THREAD_SECONDS)
+        ):
+            return None
         try:
             with expecting_replies_of(self.service):
-                has_none = post.metadata.get("comment_count") == 0
-                post.comments = read_comments([] if has_none else self._thread(post))
+                post.comments = read_comments([] if size == 0 else self._thread(post))
         except SourceError as error:
             return error
         return None
+
+    def _remarks(self, post: PostRecord, failure: SourceError | None) -> list[Problem]:
+        fetched, size = len(post.comments or ()), post.metadata.get("comment_count") or 0
+        if failure:
+            cause = f"kept without its comments: {failure}"
+        elif fetched >= self.whole_thread and fetched < size:
+            cause = f"{self.service} gave only {fetched:,} of its {size:,} comments"
+        else:
+            return []
+        return [Problem(f"post {post.external_id}", cause, skipped=False)]
 
 
 def _reason_to_stop(failures: Sequence[SourceError | None]) -> SourceError | None:
@@ -105,11 +142,13 @@ def _reason_to_stop(failures: Sequence[SourceError | None]) -> SourceError | Non
     return faults[-1] if len(faults) == _FAILURES_OF_A_DEAD_HOST else None
 
 
-def _keep(post: PostRecord, failure: SourceError | None, batch: Batch) -> None:
-    batch.posts.append(post)
-    if failure:
-        cause = f"kept without its comments: {failure}"
-        batch.problems.append(Problem(f"post {post.external_id}", cause, skipped=False))
+def _note_thread(post: PostRecord, threads: dict[Any, Any]) -> None:
+    """The threads that were listed last come last, so that they are remembered longest."""
+    known = threads.pop(post.external_id, None)
+    if post.comments is not None:
+        known = [post.metadata.get("comment_count"), time.time()]
+    if known:
+        threads[post.external_id] = known
 
 
 def _ignore(_warning: str) -> None:

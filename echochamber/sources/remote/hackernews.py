@@ -17,6 +17,7 @@ _WEEK = 7 * 86_400
 
 class HackerNews(Forum):
     service = "Hacker News"
+    most_posts = (_REACHABLE_HITS,)
 
     def __init__(self, spec: str, http: HttpClient, api_url: str) -> None:
         self._words = spec.partition("/")[2]

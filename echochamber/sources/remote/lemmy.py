@@ -9,12 +9,16 @@ from echochamber.sources.remote.forums import Forum
 
 _PAGE_POSTS = 50
 _LAST_PAGE = 100
+_LAST_PAGE_IN_1_0 = 10
+_TREE_COMMENTS = 300
 _DEEPEST = 50
 _RATE_LIMIT_PAUSE = 60.0
 
 
 class Lemmy(Forum):
     service = "Lemmy"
+    most_posts = (_LAST_PAGE_IN_1_0 * _PAGE_POSTS, _LAST_PAGE * _PAGE_POSTS)
+    whole_thread = _TREE_COMMENTS
 
     def __init__(self, spec: str, http: HttpClient) -> None:
         address = spec.removeprefix("lemmy:")
@@ -31,10 +35,25 @@ class Lemmy(Forum):
         return [_record(view) for view in found["posts"]]
 
     def _thread(self, post: PostRecord) -> list[dict[str, Any]]:
-        # With max_depth, the best 300 comments come in one reply, and there is no next page.
-        post_id = post.metadata["lemmy_id"]
-        found = self._get("comment/list", post_id=post_id, sort="Top", max_depth=_DEEPEST)
-        return [_comment(view) for view in found["comments"]]
+        def listed(**choice: int) -> dict[int, dict[str, Any]]:
+            found = self._get(
+                "comment/list", post_id=post.metadata["lemmy_id"], sort="Top", **choice
+            )
+            return {view["comment"]["id"]: _comment(view) for view in found["comments"]}
+
+        # One reply holds up to 300 comments, chosen by their place in the tree and not by score.
+        comments = listed(max_depth=_DEEPEST)
+        if len(comments) >= _TREE_COMMENTS:
+            comments |= listed(max_depth=1)
+            paged: dict[int, dict[str, Any]] = {}
+            for page in range(1, _LAST_PAGE + 1):
+                found = listed(limit=_PAGE_POSTS, page=page)
+                # Lemmy 1.0 ignores the page, and gives the best 50 again.
+                if found.keys() <= paged.keys():
+                    break
+                paged |= found
+            comments |= paged
+        return sorted(comments.values(), key=lambda comment: -(comment["points"] or 0))
 
     def _get(self, route: str, **params: str | int) -> Any:
         url = f"{self._api_url}/{route}"

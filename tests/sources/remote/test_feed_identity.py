@@ -20,7 +20,7 @@ class Reader:
             Entry(i.get("guid", ""), PostRecord(i["title"], i["text"], url=i.get("link")))
             for i in items
         ]
-        listed, gone = identify(entries, self.seen)
+        listed, gone = identify(entries, self.seen, lambda _: False)
         self.seen = [sighting for _, sighting in listed] + gone
         return [entry.post for entry, _ in listed]
 

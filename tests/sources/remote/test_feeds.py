@@ -121,13 +121,6 @@ def test_a_sites_feed_is_discovered_once(pull, site):
     assert site.paths == ["/", "/posts.xml", "/posts.xml"]
 
 
-def test_a_feed_that_moves_is_discovered_again(pull, site):
-    site.pages = {"/": page_advertising("/old"), "/old": rss(ITEM)}
-    state = pull(site.url).state
-    site.pages = {"/": page_advertising("/new"), "/new": rss(ITEM)}
-    assert pull(site.url, state=state).state["url"] == f"{site.url}/new"
-
-
 def test_a_feed_in_a_usual_place_needs_no_advertising(pull, site):
     site.pages = {"/": "<html><body>Hello</body></html>", "/rss.xml": rss(ITEM)}
     assert len(pull(site.url).posts) == 1
@@ -148,6 +141,12 @@ def test_a_teaser_is_replaced_by_its_article_once(read, site):
     assert "day 29" in first.posts[0].text and "Menu" not in first.posts[0].text
     assert [post.title for post in second.posts] == ["New"]
     assert site.paths.count("/tides") == 1
+
+
+def test_an_article_is_fetched_with_the_key_that_its_post_does_not_show(pull, site):
+    site.pages = {"/feed": rss(ITEM | {"link": "/tides?token=abc123"}), "/tides": ARTICLE}
+    [post] = pull(f"{site.url}/feed?token=abc123", full_text=True).posts
+    assert (post.url, site.requests[1].query) == (f"{site.url}/tides", {"token": "abc123"})
 
 
 def test_turning_full_text_on_applies_to_an_unchanged_feed(read, site):

@@ -67,7 +67,7 @@ def test_the_api_address_may_include_the_version(gallery, suffix):
 @pytest.mark.parametrize("spec", ["imgur:hot", "imgur:tag/cats"])
 def test_pages_are_read_to_the_end(gallery, spec):
     result = gallery(spec=spec)
-    assert (result.ids, result.state, result.error) == (IDS, {}, None)
+    assert (result.ids, list(result.state), result.error) == (IDS, ["threads"], None)
 
 
 def test_no_request_is_spent_past_the_limit(gallery, imgur):

@@ -25,6 +25,7 @@ from echochamber.sources.specs import canonical_spec
         ("lemmy:https://forum.example/c/news@lemmy.ml", "lemmy:forum.example/news@lemmy.ml"),
         ("lemmy:http://forum.example:8536/", "lemmy:http://forum.example:8536"),
         ("old.reddit.com/r/science/top?t=week", "https://www.reddit.com/r/science/top/.rss?t=week"),
+        ("https://Me:Secret@Blog.Example", "https://Me:Secret@blog.example/"),
         ("Blog.Example", "https://blog.example/"),
         ("feed://blog.example/RSS#top", "https://blog.example/RSS"),
     ],
@@ -42,7 +43,6 @@ def test_a_source_has_one_spelling(client, typed, spec):
         ("lemmy:", "lemmy:HOST"),
         ("file:///etc/feeds", "a feed's or site's address"),
         ("cats", "hn:top"),
-        ("https://me:secret@blog.example/", "cannot hold a user name or password"),
     ],
 )
 def test_a_bad_source_is_refused_with_the_valid_forms(typed, hint):
