@@ -19,7 +19,8 @@ from echochamber.services.library import Library, admin
 # Plotly writes inline styles. Images come from the posts' own sites.
 _CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
-    "img-src 'self' https: data: blob:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "img-src 'self' https: data: blob:; media-src https: http:; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HISTORY_UPLOADS = ("settings.upload_history", "reader.upload_history")
 

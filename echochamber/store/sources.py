@@ -7,9 +7,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from echochamber.sources.addresses import outlet_of
+from echochamber.sources.secrets import public_title
 from echochamber.store import changes, state
 from echochamber.store.database import rows_where_in
 from echochamber.store.tables import origins, sources
+
+NEVER = 1e12
+"""When a feed that has ended is due."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,12 @@ class StoredSource:
     @property
     def public_name(self) -> str:
         """For readers and logs. A feed's address may hold a key, so they get only its host."""
-        return self.title or outlet_of(self.spec) or self.spec
+        host = outlet_of(self.spec)
+        return (public_title(self.title, self.spec) or host) if host else self.title or self.spec
+
+    @property
+    def has_ended(self) -> bool:
+        return self.due_at >= NEVER
 
 
 SAMPLE_SOURCE = "sample"
@@ -43,6 +52,7 @@ API_SOURCE = "api"
 KEPT_SOURCE = "kept"
 """Holds the posts of deleted sources for as long as a reader has them saved."""
 _LAST_ID = "last_source_id"
+_PASSWORD = "password_of_source"
 IS_PULLED = sources.c.succeeded_at.isnot(None) | sources.c.error.isnot(None)
 """As opposed to handed in: a file, or REST."""
 
@@ -75,8 +85,12 @@ def every(connection: sa.Connection) -> list[StoredSource]:
     return _where(connection, sa.true())
 
 
-def due(connection: sa.Connection, now: float) -> list[StoredSource]:
-    return _where(connection, sources.c.saved & (sources.c.due_at <= now))
+def due(connection: sa.Connection, now: float, *, only_turns: bool = False) -> list[StoredSource]:
+    """Those that have gone longest without a refresh come first."""
+    is_due = sources.c.saved & (sources.c.due_at <= now)
+    awaits_turn = sources.c.progress["wait", "is_a_turn"].as_boolean()
+    found = _where(connection, is_due & awaits_turn if only_turns else is_due)
+    return sorted(found, key=lambda source: source.succeeded_at or 0)
 
 
 def postpone(connection: sa.Connection, source: StoredSource, until: float) -> bool:
@@ -89,8 +103,18 @@ def update(connection: sa.Connection, source_id: int, **values: Any) -> None:
     connection.execute(sa.update(sources).where(sources.c.id == source_id).values(values))
 
 
+def password(connection: sa.Connection, source_id: int) -> str | None:
+    return state.value(connection, f"{_PASSWORD} {source_id}")
+
+
+def set_password(connection: sa.Connection, source_id: int, text: str) -> None:
+    """Apart from the source's row, so that nothing that shows a source can show it."""
+    state.set_value(connection, f"{_PASSWORD} {source_id}", text)
+
+
 def delete(connection: sa.Connection, source_id: int) -> None:
     state.set_value(connection, _LAST_ID, str(_highest_id(connection)))
+    state.take_value(connection, f"{_PASSWORD} {source_id}")
     connection.execute(sa.delete(sources).where(sources.c.id == source_id))
 
 

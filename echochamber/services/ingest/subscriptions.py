@@ -9,8 +9,9 @@ import sqlalchemy as sa
 from echochamber.errors import InputError, NotFoundError
 from echochamber.services.ingest.importing import file_spec
 from echochamber.services.library import Library
+from echochamber.sources.addresses import without_login
 from echochamber.sources.records import Source
-from echochamber.sources.specs import canonical_spec
+from echochamber.sources.specs import canonical_spec, password_of, with_password, without_password
 from echochamber.store import sources
 from echochamber.store.sources import StoredSource
 
@@ -33,6 +34,17 @@ def open_source(library: Library, spec: str, *, full_text: bool = False) -> Sour
     return registry.open_source(spec, library.http, settings, full_text=full_text)
 
 
+def open_stored(library: Library, source: StoredSource) -> Source:
+    return open_source(library, _with_its_password(library, source), full_text=source.full_text)
+
+
+def register(connection: sa.Connection, spec: str, title: str | None = None) -> StoredSource:
+    source = sources.ensure(connection, without_password(spec), title)
+    if password := password_of(spec):
+        sources.set_password(connection, source.id, password)
+    return source
+
+
 def subscribe(
     library: Library,
     typed: str,
@@ -41,11 +53,18 @@ def subscribe(
     leaning: float | None = None,
     full_text: bool = False,
 ) -> StoredSource:
-    """Save a source without fetching it. Saving it again changes only what is given."""
+    """Save a source without fetching it. Saving it again changes only the options that are given.
+
+    It also wakes a feed that has ended, and has a site's feed looked for again.
+    """
     spec = open_source(library, typed).spec
     given = {"leaning": leaning, "full_text": full_text or None, "saved": True}
     with library.database.write() as connection:
-        source = sources.ensure(connection, spec, title)
+        source = register(connection, spec, title)
+        if source.has_ended:
+            sources.update(connection, source.id, due_at=0)
+        if source.progress.get("url", source.spec) != source.spec:
+            sources.update(connection, source.id, progress={"seen": source.progress["seen"]})
         sources.update(connection, source.id, **{k: v for k, v in given.items() if v is not None})
         return find(connection, str(source.id))
 
@@ -111,18 +130,24 @@ def export_opml(library: Library) -> bytes:
     from echochamber.sources.files.opml import FeedLink, write_opml
 
     saved = [entry for entry in listed(library) if entry.source.saved]
-    return write_opml(
-        [
-            FeedLink(entry.source.progress.get("url", entry.source.spec), entry.name)
-            for entry in saved
-        ]
-    )
+    return write_opml([FeedLink(_exported(library, entry.source), entry.name) for entry in saved])
+
+
+def _exported(library: Library, source: StoredSource) -> str:
+    """The feed's present address, unless a login belongs to the one that was typed."""
+    typed = _with_its_password(library, source)
+    return typed if without_login(typed) != typed else source.progress.get("url", typed)
+
+
+def _with_its_password(library: Library, source: StoredSource) -> str:
+    with library.database.read() as connection:
+        return with_password(source.spec, sources.password(connection, source.id))
 
 
 def _spellings(name: str) -> Iterable[str]:
     yield name
     try:
         yield file_spec(Path(name))
-        yield canonical_spec(name)
+        yield without_password(canonical_spec(name))
     except (InputError, OSError, ValueError):
         return

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 
-from echochamber.errors import InputError, NotFoundError, SourceError
+from echochamber.errors import NotFoundError, SourceError
 from echochamber.services.ingest import importing, pulling, subscriptions
 from echochamber.services.ingest.tally import Tally
 from echochamber.services.lenses import fitting
@@ -26,7 +26,9 @@ def request_refresh(library: Library, source_id: int | None) -> None:
     """Of one saved source, or of all."""
     with library.database.write() as connection:
         chosen = [
-            one for one in sources.every(connection) if one.saved and source_id in (None, one.id)
+            one
+            for one in sources.every(connection)
+            if one.saved and (source_id == one.id or (source_id is None and not one.has_ended))
         ]
         if source_id is not None and not chosen:
             raise NotFoundError(f"There is no saved source {source_id}.")
@@ -86,8 +88,15 @@ def _pull(library: Library, progress: Progress, source_id: int) -> str:
     with library.database.read() as connection:
         source = sources.by_id(connection, source_id)
     if source is None:
-        raise InputError("The source has been removed.")
-    return _outcome(pulling.refresh(library, source, progress=progress))
+        return "The source has been removed."
+    tally = pulling.refresh(library, source, progress=progress)
+    if (
+        tally.error
+        and (now := pulling.reloaded(library, source))
+        and pulling.Wait.of(now).is_a_turn
+    ):
+        return f"Waiting for its turn: {tally.error}."
+    return _outcome(tally)
 
 
 def _import(library: Library, progress: Progress, name: str, blob: str) -> str:

@@ -32,10 +32,11 @@ def schedule_pulls(library: Library) -> None:
     """Whichever worker moves a source's due time is the one that queues its pull."""
     now, minutes = time.time(), library.settings.refresh_minutes
     with library.database.read() as connection:
-        due = sources.due(connection, now) if minutes else []
+        # With no schedule, a refresh that was asked for still takes its turn.
+        due = sources.due(connection, now, only_turns=not minutes)
     for source in due:
         with library.database.write() as connection:
-            if sources.postpone(connection, source, now + 60 * minutes):
+            if sources.postpone(connection, source, now + 60 * max(1, minutes)):
                 jobs.enqueue_pull(connection, source)
 
 

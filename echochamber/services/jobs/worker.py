@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -115,12 +116,10 @@ class Worker:
             status, message = "done", kinds.run(self._library, job, progress)
         except Exception as error:
             status, message = "failed", str(error)
-            # The cause may quote an address with a key in it, so only the admin's page shows that.
-            is_remote = isinstance(error, SourceError)
-            _report(
-                SourceError("see the Sources page.") if is_remote else error,
-                f"{job.subject} failed: ",
-            )
+            if job.kind == "pull" or isinstance(error, SourceError):
+                _report_discreetly(error, job.subject)
+            else:
+                _report(error, f"{job.subject} failed: ")
         try:
             with self._library.database.write() as connection:
                 if jobs.finish(connection, job, status, message) and "blob" in job.arguments:
@@ -137,6 +136,13 @@ class Worker:
                 for one in due:
                     jobs.renew(connection, one.job, one.progress, one.message)
                     one.renewed = time.monotonic()
+
+
+def _report_discreetly(error: Exception, subject: str) -> None:
+    """The cause may quote an address with a key in it, so only the admin's page shows that."""
+    is_a_bug = not isinstance(error, EchochamberError | OSError)
+    frames = ["\n", *traceback.format_tb(error.__traceback__), type(error).__name__] * is_a_bug
+    log.error("%s failed: see the Sources page.%s", subject, "".join(frames))
 
 
 def _report(error: Exception, context: str = "") -> None:
