@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from echochamber.errors import InputError, SourceError
@@ -12,7 +12,7 @@ from echochamber.services.ingest.subscriptions import open_source, open_stored, 
 from echochamber.services.ingest.tally import Tally
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.sources.addresses import outlet_of
-from echochamber.sources.fetching.responses import BusyError, GoneError
+from echochamber.sources.fetching.responses import BusyError, GoneError, PassingError
 from echochamber.sources.records import Problem
 from echochamber.sources.secrets import public_title
 from echochamber.store import sources
@@ -31,10 +31,13 @@ class Wait:
 
     until: float = 0
     cause: str = ""
+    is_binding: bool = False
+    """It holds even against a person who asks for a refresh."""
     refusals: int = 0
     is_a_turn: bool = False
     """The wait is short or usual for the host, so nothing is wrong."""
     is_routine: bool = False
+    """The host is known to serve one request at a time, at long intervals."""
 
     @classmethod
     def of(cls, source: StoredSource) -> "Wait":
@@ -72,7 +75,7 @@ def refresh(
     """One attempt. A source whose host has asked to be left alone is not fetched."""
     intake = Intake(library, stored.spec, pulled=stored)
     tally, title = intake.tally, public_title(stored.title, stored.spec)
-    if (wait := Wait.of(stored)).until > time.time():
+    if (wait := Wait.of(stored)).is_binding and wait.until > time.time():
         until = time.strftime("%H:%M:%S UTC", time.gmtime(wait.until))
         tally.error = f"{wait.cause.partition(';')[0]}; it will not be asked before {until}"
         _update(library, stored, due_at=wait.until)
@@ -112,7 +115,7 @@ def _after_failure(
     now, asked_for = time.time(), getattr(error, "retry_after", None) or 0
     back_off = min(max(interval * 2 ** min(stored.failures + 1, 12), asked_for), _LONGEST_REST)
     values = {"error": str(error), "failures": stored.failures + 1, "due_at": now + back_off}
-    wait = Wait(now + asked_for, str(error))
+    wait = Wait(now + asked_for, str(error), isinstance(error, PassingError) and error.is_binding)
     if isinstance(error, GoneError):
         values["due_at"] = NEVER
     elif isinstance(error, BusyError):
@@ -121,7 +124,7 @@ def _after_failure(
         is_a_turn = is_waiting and (
             asked_for <= _SHORT_WAIT or (error.is_routine and not error.was_asked)
         )
-        wait = Wait(wait.until, wait.cause, refusals, is_a_turn, error.is_routine)
+        wait = replace(wait, refusals=refusals, is_a_turn=is_a_turn, is_routine=error.is_routine)
         if is_waiting:
             values = {"due_at": wait.until} | ({} if is_a_turn else {"error": wait.cause})
     return values | {"progress": state | {"wait": vars(wait)} if asked_for else state}

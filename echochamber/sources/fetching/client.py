@@ -16,7 +16,12 @@ from echochamber.errors import SourceError
 from echochamber.sources.addresses import basic_login, web_url, without_login
 from echochamber.sources.fetching.guard import Resolver, resolve_by_dns
 from echochamber.sources.fetching.pacing import Turns, rationed_site
-from echochamber.sources.fetching.responses import BrokenConnectionError, Limits, Response
+from echochamber.sources.fetching.responses import (
+    BrokenConnectionError,
+    Limits,
+    PassingError,
+    Response,
+)
 
 _HEADERS = {"User-Agent": "Echochamber (self-hosted feed reader)", "Accept-Encoding": "gzip"}
 _MOVES = (301, 308)
@@ -115,6 +120,8 @@ class HttpClient:
             failure = response.error(retry_after=pause)
             if pause and (response.status == 429 or pause > self.limits.longest_wait):
                 failure = turns.busy(pause, response.status)
+            if pause and isinstance(failure, PassingError):
+                failure.is_binding = bool(response.retry_after())
                 if pause > self.limits.longest_wait:
                     break
         raise failure

@@ -40,6 +40,9 @@ class Limits:
 class PassingError(SourceError):
     """A fault that may be gone by the next pull."""
 
+    is_binding = False
+    """`retry_after` comes from a Retry-After header, and not from a quota or a guess."""
+
 
 class BusyError(PassingError):
     """The host is not to be asked for `retry_after` seconds. That is a wait, and no failure."""
