@@ -23,7 +23,7 @@ _NOT_XML = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
 def bubble() -> str:
     try:
         with current_view() as view:
-            recent = visiting.describe_visits(view.connection, view.visits[:_VISITS_SHOWN])
+            recent = visiting.trail(view.connection, view.reader, _VISITS_SHOWN)
             return render_template("bubble.html", report=report(view), recent=recent, window=WINDOW)
     except NotReadyError:
         return render_template("bubble.html", report=None)

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from echochamber.errors import InputError
 from echochamber.http.access import current_reader, is_admin, library, require_admin
-from echochamber.http.forms import uploaded
+from echochamber.http.forms import edits, uploaded
 from echochamber.services.ingest import removal, subscriptions
 from echochamber.services.jobs import kinds
 from echochamber.services.lenses import fitting
@@ -13,6 +13,7 @@ from echochamber.services.library import columns
 from echochamber.sources.sides import parse_side
 from echochamber.sources.starter import starter_feeds
 from echochamber.text.phrasing import counted
+from echochamber.web.feedback import refuse
 from echochamber.web.templating import see
 
 pages = Blueprint("sources", __name__, url_prefix="/sources")
@@ -30,8 +31,7 @@ def admit() -> str | None:
 
 @pages.errorhandler(InputError)
 def complain(error: InputError) -> Response:
-    flash(str(error)[:600], "problem")
-    return _done()
+    return refuse(error, url_for(".show"))
 
 
 @pages.get("")
@@ -82,8 +82,12 @@ def export() -> Response:
 
 @pages.post("/<id:source_id>")
 def change(source_id: int) -> Response:
-    side, full_text = parse_side(request.form.get("side", "")), "full_text" in request.form
-    subscriptions.change(library(), str(source_id), leaning=side, full_text=full_text)
+    edited, values = edits(), dict[str, float | bool | None]()
+    if "side" in edited:
+        values["leaning"] = parse_side(edited["side"].text)
+    if "full_text" in edited:
+        values["full_text"] = bool(edited["full_text"].after)
+    subscriptions.change(library(), str(source_id), **values)
     return _done()
 
 

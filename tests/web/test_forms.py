@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import pytest
 
+from echochamber.services.ingest import subscriptions
 from echochamber.services.reader import sessions
 from echochamber.store import visits
 from tests.helpers import add, post, posts, text_of
@@ -89,6 +90,25 @@ def test_an_old_page_leaves_a_newer_feed_address_alone(browser):
     assert address(feed(first, off=1)) == address(second) != address(first)
 
 
+def test_an_old_sources_page_changes_only_what_was_edited(library, browser):
+    def settings():
+        [entry] = subscriptions.listed(library)
+        return entry.source.leaning, entry.source.full_text
+
+    subscriptions.subscribe(library, "https://paper.example/feed")
+    old, form = browser.sign_in().open("/sources"), "//form[@action='/sources/1']"
+    send(browser, old, form, side="-1.0")
+    new = send(browser, old, form, full_text="on")
+    assert settings() == (-1, True)
+    send(browser, new, form, side="", full_text=[])
+    assert settings() == (None, False)
+
+
+def test_a_refused_source_stays_in_its_field(browser):
+    page = browser.sign_in().submit("/sources", 422, source="hn:nonsense")
+    assert page.xpath("//input[@name='source'][@required]/@value") == ["hn:nonsense"]
+
+
 def test_a_refused_form_keeps_all_that_was_typed(outlets, browser):
     words = "\n".join(f"wörd{n * 7919} phrase" for n in range(400))
     page = save(browser, browser.open("/settings"), 422, muted_words=words, muted_outlets="Nope")
@@ -139,6 +159,7 @@ def test_undo_makes_a_post_unread_however_often_it_was_opened(sample, browser):
     for post_id in (1, 2, 1):
         page = browser.submit("/visits", post_id=post_id)
     assert browser.open("/").xpath("//*[@id='pane']//ol//a/@href") == ["/posts/1", "/posts/2"]
+    assert len(browser.open("/bubble").xpath("//button[.='Undo']")) == 2
     page = press(browser, page, "Undo:")
     assert "Mark as read" in text_of(page, "//article")
     assert "Mark as read" not in text_of(undo(browser, page), "//article")

@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from echochamber.services.ingest import subscriptions
 from echochamber.services.lenses import fitting
+from echochamber.services.library import admin
 from tests.helpers import ADMIN_TOKEN, add, eventually, post, posts
 
 
@@ -75,6 +77,19 @@ def test_a_refused_token_stays_in_its_field(library, address, page):
     expect(page.locator("#messages")).to_contain_text("not the admin token")
     page.keyboard.type(ADMIN_TOKEN[-1] + "\n")
     expect(page.locator("h1")).to_have_text("Sources")
+
+
+def test_a_sources_settings_are_changed_back_and_forth(library, address, page):
+    def settings():
+        [entry] = subscriptions.listed(library)
+        return page.wait_for_timeout(10) or (entry.source.leaning, entry.source.full_text)
+
+    subscriptions.subscribe(library, "https://paper.example/feed")
+    page.goto(f"{address}/sign-in/{admin.sign_in_code(library)}")
+    for side, leaning, full_text in (("left", -1, True), ("side not set", None, False)):
+        page.select_option("[name=side]", label=side)
+        page.set_checked("#status [name=full_text]", full_text)
+        eventually(lambda wanted=(leaning, full_text): settings() == wanted, 20)
 
 
 def test_settings_can_be_saved_again_and_undone(sample, address, page):
