@@ -14,6 +14,7 @@ from echochamber.errors import InputError
 from echochamber.http.access import current_reader, is_admin, library, require_admin
 from echochamber.schemas.checking import checked
 from echochamber.schemas.common import ReaderChoice
+from echochamber.services.ingest import subscriptions
 from echochamber.services.query.filters import PostFilter
 from echochamber.services.reader import sessions
 from echochamber.services.reader.model import Reader
@@ -72,8 +73,9 @@ def callers_view() -> AbstractContextManager[Viewpoint]:
 
 
 def post_filter(query: dict[str, Any]) -> PostFilter:
+    names = query.get("source", ())
     return PostFilter(
-        query.get("source", ()),
+        names if is_admin() else subscriptions.public_numbers(library(), names),
         query.get("outlet", ()),
         query.get("since"),
         query.get("until"),

@@ -123,7 +123,13 @@ class Period(ReaderChoice):
 
 
 class Filters(Period):
-    source = many(name(2000), 100, **about("A source's number, SOURCE or title. May be repeated."))
+    source = many(
+        name(2000),
+        100,
+        **about(
+            "A source's number, title or SOURCE (an address needs the admin). May be repeated."
+        ),
+    )
     outlet = many(name(), 500, **about("May be repeated."))
 
 

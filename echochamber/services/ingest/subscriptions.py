@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from echochamber.errors import InputError, NotFoundError
 from echochamber.services.ingest.importing import file_spec
 from echochamber.services.library import Library
-from echochamber.sources.addresses import without_login
+from echochamber.sources.addresses import outlet_of, without_login
 from echochamber.sources.records import Source
 from echochamber.sources.specs import canonical_spec, password_of, with_password, without_password
 from echochamber.store import sources
@@ -109,6 +109,30 @@ def find_all(connection: sa.Connection, names: Sequence[str]) -> list[StoredSour
         if not matches:
             raise NotFoundError(f"There is no source “{name}”.")
         found += matches
+    return found
+
+
+def public_numbers(library: Library, names: Sequence[str]) -> list[str]:
+    """For readers, who must not be able to confirm a guess at a feed's address or a file's path."""
+    if not names:
+        return []
+    with library.database.read() as connection:
+        every = sources.every(connection)
+    found = []
+    for name in names:
+        spellings = set(_spellings(name))
+        matches = (
+            [one for one in every if str(one.id) == name]
+            or [
+                one
+                for one in every
+                if one.spec in spellings and not (one.is_file or outlet_of(one.spec))
+            ]
+            or [one for one in every if one.public_name == name]
+        )
+        if not matches:
+            raise NotFoundError(f"There is no source “{name}”.")
+        found += [str(one.id) for one in matches]
     return found
 
 

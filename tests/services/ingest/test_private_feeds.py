@@ -19,7 +19,7 @@ from echochamber.sources.records import PostRecord
 from echochamber.sources.remote.feed_identity import _digest
 from echochamber.store import sources
 from tests.fakes import FakeSite, Reply, rss
-from tests.helpers import ROOT, add, posts
+from tests.helpers import ROOT, Api, add, posts
 
 KEY = "k7Qx29fLw0Zp"
 PATHS = [f"/feed?token={KEY}", f"/feed?u={KEY}", f"/members/{KEY}/feed", f"/feeds/{KEY}.xml"]
@@ -93,6 +93,15 @@ def test_a_password_is_sent_and_exported_but_never_shown(library, app, browser, 
     run("sources", "remove", address, "--posts")
     with library.database.read() as connection:
         assert sources.password(connection, 1) is None
+
+
+def test_only_the_admin_can_confirm_an_address_by_filtering(library, app, admin):
+    address = f"https://paper.example/feed?token={KEY}"
+    subscriptions.subscribe(library, address, title="Paper")
+    fill(library)
+    Api(app).get("/posts", source=address, status=404)
+    assert admin.get("/posts", source=address)["total"] == 0
+    assert [Api(app).get("/posts", source=name)["total"] for name in ("Paper", "api")] == [0, 8]
 
 
 def upgrade(library: Library):
