@@ -1,6 +1,7 @@
 """Words that say nothing about a text's subject."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from echochamber.text.tokens import tokenize
 
@@ -27,12 +28,32 @@ b c d e f g h j k l m n o p q r s t u v w x y z amp ll nbsp re ve com gif html h
 monday tuesday wednesday thursday friday saturday sunday
 """
 ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
+
+# These help to place a post, but would be no name for its subject.
+_FILLERS = """
+ad advertisement amid amount april area article ask august available bad big bit call called calls
+caption case chance change click comment comments continue couple course credit day days december
+despite early effort end enlarge example fact february following friday getty good great group guy
+help hide hn hour hours idea image images issue issues january july june kind large late latest life
+link little long look lots main major man march matter minute minutes moment month months morning
+move need new news newsletter night november number october official officials open order part
+people percent person photo photos piece place plan point points possible post president problem
+question questions read reason recent report reports result right second september set show side
+sign small source start state statement story subscribe three time times today toggle top try
+twitter update url use used using video view want ways week weekend weeks word words work world
+year years yesterday first four five six ten million billion thousands hundreds millions
+"""
+FILLER_WORDS = frozenset(_FILLERS.split())
 _LIST_NAMES = {"iw": "he", "no": "nb"}
 
 
 def stop_words(languages: Iterable[str] = ()) -> frozenset[str]:
     """English ones always count, since English seeps into text in every language."""
-    others = set(languages) - {"en"}
+    return _with_english(frozenset(languages) - {"en"})
+
+
+@lru_cache(maxsize=64)
+def _with_english(others: frozenset[str]) -> frozenset[str]:
     if not others:
         return ENGLISH_STOP_WORDS
     from stop_words import safe_get_stop_words
