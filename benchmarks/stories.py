@@ -1,29 +1,124 @@
-"""Precision and recall of "the same story elsewhere"."""
+"""Grouping posts into stories, and offering the other side's version, on replayed news."""
 
+import csv
 import shutil
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
-from benchmarks.harness import command, print_table, read_records, serving, write_records
+import numpy as np
+
+from benchmarks.harness import Client, command, print_table, serving, write_records
+from echochamber.training.stories.replay import (
+    DAY,
+    Labelled,
+    b_cubed,
+    bare,
+    read_labelled,
+    replay_headlines,
+    replay_teasers,
+    scattered,
+)
+
+REPLAYS = 3
+BATCHES = 7
+READERS = 100
+OPPOSITE = {"left": "right", "right": "left"}
 
 
 def run(data: Path, work: Path) -> None:
-    """The thresholds were chosen on the `train` stories, so only the others are scored."""
-    records = read_records(data / "news/stories.jsonl.xz")
-    untouched = [record for record in records if not record["gold_story"].startswith("train")]
-    rows = [_score(work, library, untouched) for library in (untouched, records)]
-    print_table(("Library", "Posts opened", "Precision", "Recall"), rows)
+    teasers, headlines, undated = (
+        read_labelled(data / f"news/{name}.jsonl.xz")
+        for name in ("roundups", "headlines", "stories")
+    )
+    unseen = [post for post in undated if post.is_held_out]
+    libraries: dict[str, Callable[[np.random.Generator], list[Labelled]]] = {
+        "Teasers": lambda draw: replay_teasers(teasers, draw),
+        "Headlines": lambda draw: replay_headlines(headlines, draw),
+        "Teasers and 400 lone posts": lambda draw: (
+            replay_teasers(teasers, draw) + scattered(unseen, 400, 7, draw, alone=True)
+        ),
+        "Headlines and 400 lone posts": lambda draw: (
+            replay_headlines(headlines, draw)
+            + bare(scattered(unseen, 400, 2, draw, alone=True), 1, draw)
+        ),
+    }
+    draws = range(100, 100 + REPLAYS)
+    rows = []
+    for name, make in libraries.items():
+        replays = [make(np.random.default_rng(seed)) for seed in draws]
+        scores = np.mean([_grouping(work, posts) for posts in replays], axis=0)
+        rows.append([name, *(f"{score:.2f}" for score in scores)])
+    print_table(("Posts", "Precision", "Recall", "F1", "F1 with no grouping"), rows)
+
+    rows = []
+    for name, is_given in (("given", True), ("estimated", False)):
+        replays = [libraries["Teasers"](np.random.default_rng(seed)) for seed in draws]
+        hits = np.concatenate([_bridges(work, posts, is_given=is_given) for posts in replays])
+        rows.append([name, f"{hits[:, 0].mean():.2f}", f"{hits[hits[:, 1] > 0, 0].mean():.2f}"])
+    print_table(("Sides", "Story bridges", "On stories not trained on"), rows)
 
 
-def _score(work: Path, library: list[dict], opened: list[dict]) -> list[str]:
-    folder, stories = work / "stories", {record["id"]: record["gold_story"] for record in library}
+def _replay(work: Path, posts: list[Labelled], *, is_given: bool = False) -> list[str]:
+    """Each post's story, once all have arrived. `posts` is put in order of arrival."""
+    folder, table, now = work / "stories", work / "stories.csv", time.time()
     shutil.rmtree(folder, ignore_errors=True)
-    command(folder, "import", write_records(work / "stories.jsonl", library))
-    command(folder, "fit-axes")
-    verdicts = []
-    with serving(folder) as client:
-        for record in opened:
-            [post] = client.call("GET", f"/posts?external_id={record['id']}")["items"]
-            listed = client.call("GET", f"/posts/{post['id']}/coverage")["items"]
-            verdicts += [stories[item["external_id"]] == record["gold_story"] for item in listed]
-    precision, recall = sum(verdicts) / len(verdicts), sum(verdicts) / (2 * len(opened))
-    return [f"{len(library):,}", f"{len(opened):,}", f"{precision:.2f}", f"{recall:.2f}"]
+    posts.sort(key=lambda post: post.dated_at)
+    for number, places in enumerate(np.array_split(np.arange(len(posts)), BATCHES)):
+        records = [
+            {
+                "id": place,
+                "title": posts[place].title,
+                "text": posts[place].text,
+                "outlet": posts[place].outlet,
+                "published_at": datetime.fromtimestamp(
+                    now + posts[place].dated_at, UTC
+                ).isoformat(),
+                "leaning": posts[place].side if is_given else None,
+            }
+            for place in places.tolist()
+        ]
+        command(folder, "import", write_records(work / f"batch-{number}.jsonl", records))
+        command(folder, "export", "stories", table)
+    with table.open(encoding="utf-8", newline="") as file:
+        return [row["story"] or f"alone {row['id']}" for row in csv.DictReader(file)]
+
+
+def _grouping(work: Path, posts: list[Labelled]) -> list[float]:
+    found = _replay(work, posts)
+    return [*b_cubed(found, posts), b_cubed(range(len(posts)), posts)[2]]
+
+
+def _bridges(work: Path, posts: list[Labelled], *, is_given: bool) -> np.ndarray:
+    """For each story read that has an opposite version: was it offered, and was it held out?"""
+    _replay(work, posts, is_given=is_given)
+    command(work / "stories", "fit-axes")
+    versions = defaultdict(set)
+    for place, post in enumerate(posts):
+        versions[post.story, post.side].add(place)
+    hits = []
+    with serving(work / "stories") as client:
+        for reader in range(READERS):
+            side = ("left", "right")[reader % 2]
+            recent = [
+                place
+                for place, post in enumerate(posts)
+                if post.side == side and post.dated_at > -3 * DAY
+            ]
+            read = np.random.default_rng(reader).choice(recent, 10, replace=False).tolist()
+            offered = _offered(client, read)
+            for post in {posts[place].story: posts[place] for place in read}.values():
+                if opposite := versions[post.story, OPPOSITE[side]]:
+                    hits.append((bool(opposite & offered), post.is_held_out))
+    return np.array(hits, float)
+
+
+def _offered(client: Client, read: Sequence[int]) -> set[int]:
+    """Ids count from 1 in a new library."""
+    token = client.new_reader(place + 1 for place in read)
+    return {
+        item["id"] - 1
+        for item in client.call("GET", "/scores?strategy=bridge", token=token)["items"]
+    }

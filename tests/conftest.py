@@ -15,6 +15,7 @@ from echochamber.config import load_settings
 from echochamber.services.ingest import importing
 from echochamber.services.lenses import fitting
 from echochamber.services.library import Library
+from echochamber.services.stories import grouping
 from tests.helpers import ADMIN_TOKEN, Api, Browser
 
 pytest_plugins = ["tests.stance_fixtures"]
@@ -81,6 +82,7 @@ def library(environment):
 def sample(library):
     importing.load_sample(library)
     fitting.ensure_a_lens(library)
+    grouping.catch_up(library)
     return library
 
 

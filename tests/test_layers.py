@@ -20,7 +20,7 @@ LAYERS = """
     schemas
     services/jobs
     services/map services/report services/analysis
-    services/shelves services/stories
+    services/shelves services/stories services/outlets
     services/lenses
     services/reader
     services/query

@@ -13,7 +13,17 @@ from werkzeug.exceptions import HTTPException
 from echochamber.http.errors import http_error
 
 PREFIX = "/api/v1"
-_RESOURCES = ("reader", "posts", "scores", "analysis", "lenses", "sources", "publishers")
+_RESOURCES = (
+    "reader",
+    "posts",
+    "stories",
+    "outlets",
+    "scores",
+    "analysis",
+    "lenses",
+    "sources",
+    "publishers",
+)
 _DESCRIPTION = (
     "Send a session's token, or the admin token, as `Authorization: Bearer TOKEN`. With the admin "
     "token, `?reader=ID` acts as one of your site's own readers. Errors are JSON with a `message`."

@@ -15,7 +15,8 @@ from echochamber.services.ingest import importing, removal
 from echochamber.services.lenses import fitting
 from echochamber.services.library import columns
 from echochamber.services.reader import browsing
-from echochamber.services.stories.coverage import other_coverage
+from echochamber.services.stories import grouping
+from echochamber.services.stories.telling import other_coverage
 
 calls = Calls("posts", __name__, description="The library's posts.")
 
@@ -66,10 +67,17 @@ def get_post(post_id: int) -> Response:
 @calls.response(200, schemas.Coverage)
 def coverage(post_id: int) -> Response:
     """List other outlets' coverage of the same story."""
-    browsing.open_post(library(), post_id)
+    grouping.catch_up_if_quick(library())
+    post, _ = browsing.open_post(library(), post_id)
     with callers_view() as view:
-        found = other_coverage(view, post_id)
-    return jsonify(items=[_SUMMARY.dump(post) | {"side": _SIDE.dump(side)} for post, side in found])
+        found = other_coverage(view, post)
+    return jsonify(
+        items=[
+            _SUMMARY.dump(copy) | {"side": _SIDE.dump(side)}
+            for one in found
+            for copy, side in one.copies
+        ]
+    )
 
 
 @calls.post("/posts")

@@ -17,6 +17,7 @@ from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.report.bubble import report
 from echochamber.services.shelves.choosing import shelf
+from echochamber.services.shelves.dissent import dissents
 from echochamber.services.shelves.rerank import Item, rerank
 
 calls = Calls("scores", __name__, description="What to read next, and where the reader stands.")
@@ -34,16 +35,18 @@ def scores(query: dict[str, Any]) -> Response:
         picks = shelf(
             view, query["strategy"], query["limit"], post_filter(query), vary=query["varied"]
         )
+        threads = dissents(view) if query["strategy"] == "bridge" else []
     items = [
         _SUMMARY.dump(pick.post)
         | {
             name: getattr(pick, name)
-            for name in ("score", "percentile", "reason", "distance", "is_new")
+            for name in ("score", "percentile", "reason", "distance", "is_new", "kind", "read_id")
         }
         | {"side": _SIDE.dump(pick.side)}
         for pick in picks
     ]
-    return jsonify(lens=view.catalog.stored.name, items=items)
+    replies = [{"post": _SUMMARY.dump(one.post), "comment": one.comment} for one in threads]
+    return jsonify(lens=view.catalog.stored.name, items=items, dissents=replies)
 
 
 @calls.post("/rerank")

@@ -5,7 +5,7 @@ Each imports what it needs when it runs, so that `--help` and light commands sta
 
 import click
 
-from echochamber.cli import columns, lenses, panels, posts, server, sources
+from echochamber.cli import columns, lenses, outlets, panels, posts, server, sources
 from echochamber.cli.server import app_for_flask_command
 
 __all__ = ["COMMANDS", "app_for_flask_command", "main"]
@@ -20,6 +20,7 @@ COMMANDS: list[click.Command] = [
     posts.import_files,
     posts.pull,
     sources.sources,
+    outlets.outlets,
     columns.columns,
     lenses.fit_axes,
     lenses.lenses,

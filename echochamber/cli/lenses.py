@@ -198,7 +198,9 @@ def _show(library: Library, name: str | None, examples: int, as_json: bool) -> N
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["positions", "clusters", "loadings", "sides"]))
+@click.argument(
+    "what", type=click.Choice(["positions", "clusters", "loadings", "sides", "stories"])
+)
 @click.argument("file", type=NEW_FILE)
 @_lens_option
 @with_library
@@ -206,6 +208,13 @@ def export(library: Library, what: str, file: Path, lens: str | None) -> None:
     """Write a table as CSV, TSV or JSON Lines, by FILE's ending."""
     from echochamber.services.lenses.exporting import export_table
 
+    if what == "stories":
+        from echochamber.services.lenses.fitting import ensure_a_lens
+        from echochamber.services.stories.grouping import catch_up
+
+        ensure_a_lens(library)
+        with progress_bar("Stories") as progress:
+            catch_up(library, progress)
     say(f"Wrote {export_table(library, what, file, lens):,} rows to {file}.")
 
 

@@ -32,9 +32,12 @@ def demo(library: Library, as_json: bool) -> None:
     """Load the model-written sample and fit a lens, unless there are real posts."""
     from echochamber.services.ingest import importing
     from echochamber.services.lenses import fitting
+    from echochamber.services.stories import grouping
 
     tally = importing.load_sample(library)
     fitting.ensure_a_lens(library)
+    if tally:
+        grouping.catch_up(library)
     if as_json:
         print_json([tally] if tally else [])
     elif tally is None:
@@ -66,7 +69,7 @@ def _columns(
 def import_files(
     library: Library, files: tuple[Path, ...], columns: dict[str, str], as_json: bool
 ) -> None:
-    """Import posts from JSON, JSON Lines, CSV or TSV, plain or compressed."""
+    """Import posts from JSON, JSON Lines, CSV, TSV or a spreadsheet, packed or not."""
     from echochamber.services.ingest.importing import import_file
     from echochamber.services.ingest.tally import Tally
 

@@ -30,22 +30,33 @@ def sources() -> None:
 @click.argument("specs", metavar="SOURCE...", nargs=-1)
 @click.option("--starter", is_flag=True, help="Add the starter pack of well-known feeds.")
 @click.option(
+    "--pack",
+    type=click.Choice(["us", "uk", "de", "in"], case_sensitive=False),
+    help="Add a country's news, from each of its camps.",
+)
+@click.option(
     "--leaning", default="", help="left, lean left, center, lean right, right, or -1 to 1."
 )
 @click.option("--full-text", is_flag=True, help="Fetch articles where a feed gives only teasers.")
 @with_library
 def add(
-    library: Library, specs: tuple[str, ...], starter: bool, leaning: str, full_text: bool
+    library: Library,
+    specs: tuple[str, ...],
+    starter: bool,
+    pack: str | None,
+    leaning: str,
+    full_text: bool,
 ) -> None:
     """Save sources. Nothing is fetched until a pull."""
     from echochamber.services.ingest.subscriptions import subscribe
     from echochamber.sources.sides import parse_side
-    from echochamber.sources.starter import starter_feeds
+    from echochamber.sources.starter import country_packs, starter_feeds
 
     wanted: dict[str, str | None] = dict.fromkeys(specs)
     wanted |= {feed.url: feed.title for feed in starter_feeds() if starter}
+    wanted |= {feed.url: feed.title for feed in (country_packs()[pack].feeds if pack else ())}
     if not wanted:
-        raise click.UsageError("Name a SOURCE, or use --starter.")
+        raise click.UsageError("Name a SOURCE, or use --starter or --pack.")
     for spec, title in wanted.items():
         saved = subscribe(
             library, spec, title=title, leaning=parse_side(leaning), full_text=full_text

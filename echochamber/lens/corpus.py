@@ -8,6 +8,7 @@ import numpy as np
 
 from echochamber.text.counts import WordCounts, count_words
 from echochamber.text.lines import line_fingerprints
+from echochamber.text.phrases import Wording
 
 _LONGEST_HEADLINE = 200
 
@@ -20,8 +21,8 @@ class Corpus:
     outlets: Sequence[str | None]
     lines: Sequence[np.ndarray]
     """Each text's line fingerprints."""
-    text_of: Callable[[int], str]
-    """The text of a row. It is asked for only where a line turns out to be boilerplate."""
+    texts_of: Callable[[Sequence[int]], list[str]]
+    """The texts of some rows. Few are needed, to quote boilerplate and to find phrases."""
 
     @classmethod
     def from_texts(cls, texts: Sequence[str], outlets: Sequence[str | None] | None = None) -> Self:
@@ -35,8 +36,11 @@ class Corpus:
             WordCounts(headlines.multiply(counts).sign(), both.words),
             [None] * len(texts) if outlets is None else outlets,
             [line_fingerprints(text) for text in texts],
-            texts.__getitem__,
+            lambda rows: [texts[row] for row in rows],
         )
+
+    def wordings(self, rows: Sequence[int], language: str | None = None) -> list[Wording]:
+        return [Wording.of(text, language) for text in self.texts_of(rows)]
 
     def __len__(self) -> int:
         return len(self.outlets)

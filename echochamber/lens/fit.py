@@ -49,7 +49,7 @@ class FitOptions:
 def fit_lens(corpus: Corpus, options: FitOptions | None = None) -> Lens:
     """The same corpus and options always give the same lens."""
     lens, weighted = _fit_axes(corpus, options or FitOptions())
-    return with_topics(lens, lens.locate(weighted)[0])
+    return with_topics(lens, lens.locate(weighted)[0], corpus)
 
 
 def fit_lens_without_topics(corpus: Corpus, options: FitOptions) -> Lens:

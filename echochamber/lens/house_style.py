@@ -104,7 +104,7 @@ def _repeated_lines(corpus: Corpus, rows_by_outlet: Mapping[str, list[int]]) -> 
     wanted = sorted(common, reverse=True)[:_MOST_LINES]
     for _, fingerprint, row in wanted:
         if fingerprint not in found:
-            found |= fingerprinted_lines(corpus.text_of(row))
+            found |= fingerprinted_lines(*corpus.texts_of([row]))
     return sorted({found[fingerprint] for _, fingerprint, _ in wanted if fingerprint in found})
 
 

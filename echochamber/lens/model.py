@@ -1,9 +1,8 @@
 """A lens: everything needed to turn word counts into a position."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -13,15 +12,13 @@ from echochamber.lens.corpus import Corpus
 from echochamber.lens.house_style import HouseStyle, Stripper
 from echochamber.ranking.subjects import Subjects
 from echochamber.ranking.variety import top
-from echochamber.text.counts import WordCounts
 from echochamber.text.phrasing import name_words
-from echochamber.text.tfidf import divide_rows, term_weights, tfidf, unit_rows, unit_sparse_rows
+from echochamber.text.tfidf import divide_rows, tfidf, unit_rows, unit_sparse_rows
 
 Weighting = Literal["tfidf", "frequency"]
 
 _HEADLINE_WEIGHT = 0.6
 _END_WORDS = 6
-_KEYWORDS = 10
 
 
 @dataclass(frozen=True)
@@ -79,18 +76,13 @@ class Lens:
         spread = np.sqrt(self.variance, dtype=np.float32) if self.variance.all() else 1
         return Subjects(words, unit_rows(project(words, self.components) / spread))
 
-    def keywords(self, counts: WordCounts, positions: np.ndarray) -> list[list[str]]:
-        """For each text, the words that do most to put it where it lies."""
-        known = counts.over(self.columns)
-        weights = term_weights(known, self.word_weights)
-        found = []
-        for position, (start, end) in zip(positions, pairwise(known.indptr.tolist()), strict=True):
-            columns = known.indices[start:end]
-            pull = weights[start:end] * (self.components.T[columns] @ position)
-            found.append(
-                [self.words[column] for column in columns[np.argsort(-pull)[:_KEYWORDS]].tolist()]
-            )
-        return found
+    def weigher(self, weights: np.ndarray) -> Callable[[str], float]:
+        """From a weight for each of the lens's words, the weight of any word."""
+        return lambda word: float(weights[self.columns[word]]) if word in self.columns else 0.0
+
+    @property
+    def language(self) -> str | None:
+        return self.languages[0] if self.languages else None
 
     def place(self, corpus: Corpus) -> Placement:
         counts = self._stripper.strip(corpus)

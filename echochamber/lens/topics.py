@@ -6,23 +6,32 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from echochamber.lens.corpus import Corpus
 from echochamber.lens.model import Lens
+from echochamber.ranking.distance import distances
+from echochamber.text.phrases import telling_phrases
 from echochamber.text.phrasing import name_words
+from echochamber.text.stopwords import FILLER_WORDS
 
 MOST_TOPICS = 30
 _SAMPLE = 6000
 _MOST_ROUNDS = 15
+_POSTS_READ = 14
 
 
-def with_topics(lens: Lens, positions: np.ndarray) -> Lens:
-    """The lens with k-means clusters of `positions`, largest first, named by their words."""
+def with_topics(lens: Lens, positions: np.ndarray, corpus: Corpus) -> Lens:
+    """The lens with k-means clusters of the corpus's `positions`, named, and largest first."""
     if positions.any():
         centres = _cluster_centres(positions)
         sizes = np.bincount(nearest_topic(positions, centres))
         centres = centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
     else:
         centres = np.zeros((1, lens.axes), np.float32)
-    labels = [_label(lens, centre) for centre in centres]
+    topics = nearest_topic(positions, centres)
+    labels = [
+        _label(lens, centre, corpus, _typical(positions, np.flatnonzero(topics == number), centre))
+        for number, centre in enumerate(centres)
+    ]
     return replace(lens, topic_centres=centres, topic_labels=labels)
 
 
@@ -45,5 +54,19 @@ def _cluster_centres(positions: np.ndarray) -> np.ndarray:
     return (scale * clusters.cluster_centers_).astype(np.float32)
 
 
-def _label(lens: Lens, centre: np.ndarray) -> str:
-    return name_words(lens.strongest_words(centre @ lens.components, 12)) or "other"
+def _typical(positions: np.ndarray, rows: np.ndarray, centre: np.ndarray) -> list[int]:
+    """From all over the nearer half of a cluster, since the very nearest may be one story."""
+    nearest_first = rows[np.argsort(distances(positions[rows], centre), kind="stable")]
+    return nearest_first[:: max(1, len(rows) // (2 * _POSTS_READ))][:_POSTS_READ].tolist()
+
+
+def _label(lens: Lens, centre: np.ndarray, corpus: Corpus, rows: list[int]) -> str:
+    """Bare titles and scripts without spaces give no phrases, and are named by single words."""
+    weights, wordings = centre @ lens.components, corpus.wordings(rows, lens.language)
+    phrases = telling_phrases(wordings, lens.weigher(weights), 3, least_texts=min(2, len(rows)))
+    if phrases:
+        return ", ".join(phrase.spelling for phrase in phrases)
+    return (
+        name_words(word for word in lens.strongest_words(weights, 20) if word not in FILLER_WORDS)
+        or "other"
+    )

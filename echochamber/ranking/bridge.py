@@ -14,6 +14,7 @@ DEFAULT_CHALLENGE = 0.7
 _NEAREST_READS = np.array([0.3, 0.25, 0.25, 0.2])
 """A topic read about four times is an interest; one read may be a stray click."""
 _INTEREST_FAIRNESS = 0.3
+_NEWS_GAIN, _LEAST_NEWS_OVERLAP = 6.0, 0.1
 _ON_TOPIC_SHARE = 0.25
 _ON_TOPIC_LIKENESS = 0.06
 _CLEAR_LEAN = 0.1
@@ -42,7 +43,6 @@ class Bridge:
     """False for a post on another topic, and for a reprint of a read or an earlier pick."""
     read: int
     """The post in the history that it is most like."""
-    shared_words: list[int]
     heard: float | None
     """The side that the reader has mostly read, if any is known."""
     heard_on_topic: bool
@@ -55,17 +55,20 @@ def rank_bridges(
     limit: int,
     challenge: float = DEFAULT_CHALLENGE,
     appeal: np.ndarray | float = 1.0,
+    timeliness: np.ndarray | float = 0.0,
 ) -> list[Bridge]:
     """The best `limit` candidates, with off-topic ones and reprints last.
 
     `challenge` runs from 0 (as familiar as can be) to 1 (as opposed as can be). `appeal`
-    multiplies each candidate's merit, for example by its freshness.
+    multiplies each candidate's merit, for example by its freshness. `timeliness` is candidates by
+    reads, from 0 to 1: shared words count for more in a post from the same days as a read.
     """
     if not len(history.subjects) or not len(candidates.subjects):
         return []
     overlap = candidates.subjects.word_overlap(history.subjects)
     likeness = candidates.subjects.likeness(history.subjects, overlap) * (overlap > 0)
-    interest = _interest(likeness * _fairness(history.subjects))
+    news = _NEWS_GAIN * timeliness * (overlap - _LEAST_NEWS_OVERLAP).clip(min=0)
+    interest = _interest(likeness * _fairness(history.subjects)) + news.max(axis=1)
     on_topic = (likeness.max(axis=1) >= _ON_TOPIC_LIKENESS) & (overlap.max(axis=1) < _REPRINT)
     on_topic &= interest >= _ON_TOPIC_SHARE * _usual_best(interest * on_topic)
 
@@ -94,14 +97,13 @@ def rank_bridges(
     is_offered = np.isin(np.arange(len(merit)), order)
     order = np.append(order, ranked(np.flatnonzero(~is_offered), limit - len(order), np.inf))
     scores = np.minimum.accumulate(merit[order] / (merit[order[0]] or 1)).clip(max=1)
-    nearest = likeness.argmax(axis=1)
+    nearest = (likeness + news).argmax(axis=1)
     return [
         Bridge(
             int(row),
             float(score),
             bool(is_offered[row]),
             int(nearest[row]),
-            candidates.subjects.shared_words(row, history.subjects, nearest[row]),
             float(heard[row]) if history.sides.confidence.any() else None,
             _estimated_share(history.sides) < 0.5,
         )

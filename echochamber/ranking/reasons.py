@@ -1,62 +1,75 @@
-"""Why a post is on a shelf, in words."""
+"""Why a post is on a shelf, in words. Where little is known, a reason says less."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from echochamber.ranking.bridge import Bridge
 from echochamber.ranking.sides import POLITICAL_WINGS, Side
-from echochamber.text.phrasing import in_a_sentence, name_words, shorten
+from echochamber.text.phrases import Phrase, listed
+from echochamber.text.phrasing import shorten
 
 _LONGEST_TITLE = 70
 _CLEARLY = 0.1
 
 
-def start_reason(keywords: Iterable[str]) -> str:
-    subject = in_a_sentence(name_words(keywords))
-    return f"A place to start, about {subject}." if subject else "A place to start."
+def start_reason(about: Sequence[Phrase]) -> str:
+    return f"A place to start, about {listed(about)}." if about else "A place to start."
 
 
-def far_reason(keywords: Iterable[str], usual: str) -> str:
-    subject = in_a_sentence(name_words(keywords))
-    if not subject:
-        return f"It shares no words with your reading, which centres on {in_a_sentence(usual)}."
-    return f"About {subject}; your reading centres on {in_a_sentence(usual)}."
+def far_reason(about: Sequence[Phrase], usual: Sequence[Phrase]) -> str:
+    """`usual` is what most of the reader's reading is about, if anything is."""
+    reading = (
+        f"your reading, which centres on {listed(usual)}" if usual else "the centre of your reading"
+    )
+    return f"About {listed(about)}, far from {reading}." if about else f"Far from {reading}."
+
+
+def story_reason(
+    read_title: str, side: Side, wing_names: tuple[str, ...], *, is_opposed: bool
+) -> str:
+    told = f"from {_place(wing_names, side.wing)}" if is_opposed else "as another outlet tells it"
+    is_unsure = is_opposed and side.is_estimate
+    return f"The same story as {_quoted(read_title)}, {'probably ' * is_unsure}{told}."
 
 
 def bridge_reason(
     bridge: Bridge,
     read_title: str,
-    shared_words: Iterable[str],
+    shared: Sequence[Phrase],
     side: Side,
     wing_names: tuple[str, ...],
-    *,
-    outlets: tuple[str | None, str | None],
 ) -> str:
-    """`outlets` are those of the post that was read and of the pick."""
     if not bridge.adds_something:
         return "It adds nothing new on the topics that you have read."
-    shared = in_a_sentence(name_words(shared_words))
-    topic = f"Like “{shorten(read_title, _LONGEST_TITLE)}”, it covers {shared}."
-    new_outlet = None if outlets[0] == outlets[1] else outlets[1]
-    return f"{topic} {_voice(bridge, side, wing_names, new_outlet)}"
-
-
-def _voice(bridge: Bridge, side: Side, names: tuple[str, ...], new_outlet: str | None) -> str:
+    topic = f"Like {_quoted(read_title)}, it is about {listed(shared)}."
+    topic = topic if shared else f"On a topic close to {_quoted(read_title)}."
     if side.value is None:
-        source = f"from another outlet, {new_outlet}" if new_outlet else "in other words"
-        return f"Its side is unknown: this is the same topic {source}."
-    stands = f"It {'probably ' * (side.basis == 'estimated')}comes from {_place(names, side.wing)}"
-    reading = "your reading on this" if bridge.heard_on_topic else "your reading overall"
-    if bridge.heard is None:
-        return f"{stands}; the sides of what you read are unknown."
-    if abs(bridge.heard) < _CLEARLY:
-        return f"{stands}; {reading} has no clear side."
-    heard = 0 if bridge.heard < 0 else 2
+        return topic
+    comes = f"It {'probably ' * side.is_estimate}comes from {_place(wing_names, side.wing)}"
+    return f"{topic} {comes}{_against_reading(bridge, side, wing_names)}."
+
+
+def heard_wing(bridge: Bridge) -> int | None:
+    """The wing that the reader has clearly read more of, if there is one."""
+    if bridge.heard is None or abs(bridge.heard) < _CLEARLY:
+        return None
+    return 0 if bridge.heard < 0 else 2
+
+
+def _against_reading(bridge: Bridge, side: Side, names: tuple[str, ...]) -> str:
+    heard = heard_wing(bridge)
+    # What rests mostly on estimates is not said of the reader.
+    if heard is None or not bridge.heard_on_topic:
+        return ""
     if heard == side.wing:
-        return f"{stands}, like {reading}: little else is on this topic."
-    return f"{stands}; {reading} leans to {_place(names, heard)}."
+        return ", like your reading on this"
+    return f"; your reading on this leans to {_place(names, heard)}"
+
+
+def _quoted(title: str) -> str:
+    return f"“{shorten(title, _LONGEST_TITLE)}”"
 
 
 def _place(names: tuple[str, ...], wing: int) -> str:
     if names == POLITICAL_WINGS:
         return f"the {names[wing]}"
-    return "the middle of your divide" if wing == 1 else f"the “{names[wing]}” side"
+    return "neither side" if wing == 1 else f"the “{names[wing]}” side"

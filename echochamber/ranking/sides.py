@@ -18,6 +18,8 @@ _USUAL_PARTISANSHIP = 2 / 3
 _DIRECTION_SCALE = 0.12
 _PARTISAN_ABOVE, _PARTISAN_SCALE = 0.6, 0.08
 _BEST_ESTIMATE = 0.8
+_WORD_CONFIDENCE = 0.5
+"""A word divide counts words, and takes "gaps remain" for Remain."""
 
 
 class Basis(IntEnum):
@@ -38,6 +40,11 @@ class Side:
     basis: str
     wing: int
 
+    @property
+    def is_estimate(self) -> bool:
+        """By the leaning model, or by the words of a reader's own divide."""
+        return self.basis in ("estimated", "axis")
+
 
 @dataclass(frozen=True)
 class Sides:
@@ -54,11 +61,11 @@ class Sides:
         return cls(np.zeros(count), np.zeros(count), np.zeros(count, int))
 
     def overridden(self, values: np.ndarray, basis: Basis) -> Self:
-        """With certain `values` in place of these, except where they are NaN."""
+        """With `values` in place of these, except where they are NaN."""
         kept = np.isnan(values)
         return type(self)(
             np.where(kept, self.values, values),
-            np.where(kept, self.confidence, 1),
+            np.where(kept, self.confidence, _WORD_CONFIDENCE if basis == Basis.AXIS else 1),
             np.where(kept, self.basis, basis),
         )
 

@@ -58,10 +58,7 @@ class Subjects:
 
     def overlap_with(self, row: int) -> np.ndarray:
         """Each text's cosine over words with one of them."""
-        entries = slice(*self.words.indptr[row : row + 2])
-        dense = np.zeros(self.words.shape[1], np.float32)
-        dense[self.words.indices[entries]] = self.words.data[entries]
-        return self.words @ dense
+        return self.words @ self.word_weights(row)
 
     def likeness(self, others: Self, word_overlap: np.ndarray) -> np.ndarray:
         """About 0 for unrelated texts and 1 for two on one story: these texts by the others."""
@@ -70,12 +67,8 @@ class Subjects:
         on_axes = (self.topics @ others.topics.T).clip(min=0) ** 2
         return share * on_axes + (1 - share) * _WORD_SCALE * word_overlap
 
-    def shared_words(self, row: int, others: Self, other_row: int) -> list[int]:
-        """Columns of the words in both texts, the most telling first."""
-        mine = slice(*self.words.indptr[row : row + 2])
-        theirs = slice(*others.words.indptr[other_row : other_row + 2])
-        columns, here, there = np.intersect1d(
-            self.words.indices[mine], others.words.indices[theirs], True, return_indices=True
-        )
-        strength = self.words.data[mine][here] * others.words.data[theirs][there]
-        return columns[np.argsort(-strength, kind="stable")].tolist()
+    def word_weights(self, row: int) -> np.ndarray:
+        entries = slice(*self.words.indptr[row : row + 2])
+        dense = np.zeros(self.words.shape[1], np.float32)
+        dense[self.words.indices[entries]] = self.words.data[entries]
+        return dense

@@ -147,3 +147,4 @@ class PostSummary(Schema):
     url = fields.String(allow_none=True)
     outlet = fields.String(allow_none=True)
     published_at = Seconds(allow_none=True)
+    story_id = fields.Integer(allow_none=True, **about("Null for a post in no story."))

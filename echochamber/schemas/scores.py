@@ -53,11 +53,19 @@ class Score(PostSummary):
     distance = fields.Float(allow_none=True, **about("Null for `bridge`, and before any visit."))
     side = fields.Nested(Side)
     is_new = fields.Boolean()
+    kind = fields.String(allow_none=True, **about("For `bridge`: `story` or `topic`."))
+    read_id = fields.Integer(
+        allow_none=True, **about("For `bridge`: the read post that it answers.")
+    )
 
 
 class Scores(Schema):
     lens = fields.String()
     items = fields.List(fields.Nested(Score))
+    dissents = fields.List(
+        fields.Dict(),
+        **about("For `bridge`: a `post` that was read, and its strongest dissenting `comment`."),
+    )
 
 
 class Read(Schema):
@@ -147,6 +155,10 @@ class Profile(Breadth):
     )
     blind_spots = fields.List(fields.Dict(), **about("A `topic`, and a `post` to start on."))
     breadth_over_time = fields.List(fields.Dict())
+    stories_read = fields.Integer()
+    stories_from_several_sides = fields.List(
+        fields.Integer(), **about("Those read from more than one side.")
+    )
     crowd = fields.Dict(allow_none=True, **about("Only for a site's reader, among five others."))
     effective_topics_at_random = fields.Float(**about("For as many posts, drawn at random."))
     suggested_feeds = fields.List(fields.Dict())

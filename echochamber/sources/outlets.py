@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
+from echochamber.errors import InputError
 from echochamber.sources.addresses import is_forum, outlet_of
 from echochamber.sources.values import fold_name
 
@@ -92,13 +94,36 @@ class OutletDirectory:
         name = self.name_of(typed)
         return name if name in self.names else self._by_letters.get(_letters(typed))
 
+    def meant_by(self, typed: str) -> str:
+        """A stored outlet, or else the name that it would have."""
+        return self.find(typed) or self.name_of(typed)
+
+    def unknown(self, typed: str) -> InputError:
+        by_lower = {name.lower(): name for name in self.names}
+        near = [by_lower[name] for name in get_close_matches(typed.lower(), by_lower)]
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        return InputError(f"No post here is from an outlet called “{typed}”.{hint}")
+
+    def site_named(self, outlet: str) -> str | None:
+        return self._sites_by_outlet.get(outlet)
+
     def spellings_of(self, typed: Sequence[str]) -> list[str]:
-        names = set(map(self.find, typed))
-        return [one.spelling for one in self.spellings if one.outlet in names]
+        return [
+            spelling
+            for name in set(map(self.find, typed))
+            for spelling in self._spellings_by_outlet.get(name or "", ())
+        ]
 
     @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(one.outlet for one in self.spellings)
+
+    @cached_property
+    def _spellings_by_outlet(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for one in self.spellings:
+            found.setdefault(one.outlet, []).append(one.spelling)
+        return found
 
     @cached_property
     def _by_spelling(self) -> dict[str, str]:
@@ -119,6 +144,10 @@ class OutletDirectory:
             if alike and site not in found:
                 found[site] = max(alike, key=lambda name: _letters(name) == _letters(_label(site)))
         return found
+
+    @cached_property
+    def _sites_by_outlet(self) -> dict[str, str]:
+        return {outlet: site for site, outlet in self._by_site.items()}
 
     @cached_property
     def _names_without_a_site(self) -> dict[str, str]:

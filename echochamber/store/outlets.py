@@ -1,5 +1,6 @@
 """Each spelling of an outlet that a post came with, and the outlet that it stands for."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
@@ -8,6 +9,7 @@ import sqlalchemy as sa
 from echochamber.sources.outlets import OutletDirectory, Spelling, choose_names, home_site, site_of
 from echochamber.store import changes
 from echochamber.store.database import Database, rows_where_in, upsert, where_in
+from echochamber.store.posts import heading
 from echochamber.store.tables import outlet_spellings, posts
 
 _SPELLINGS = sa.select(outlet_spellings).order_by(outlet_spellings.c.spelling)
@@ -35,6 +37,26 @@ def note_spellings(connection: sa.Connection, spellings: Collection[str]) -> dic
     return {spelling: known.get(spelling) or spelling for spelling in spellings}
 
 
+def post_counts(connection: sa.Connection) -> dict[str, int]:
+    """By outlet, the largest first."""
+    names, counts = directory(connection), Counter[str]()
+    for spelling, count in _posts_by_spelling(connection).items():
+        counts[names.name_of(spelling)] += count
+    return dict(counts.most_common())
+
+
+def latest_headlines(connection: sa.Connection, spellings: Sequence[str], count: int) -> list[str]:
+    query = sa.select(posts.c.title, posts.c.opening).where(
+        posts.c.given_outlet.in_(spellings), ~posts.c.nsfw
+    )
+    return [
+        heading(*row)
+        for row in connection.execute(
+            query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(count)
+        )
+    ]
+
+
 def name_new(database: Database) -> None:
     with database.read() as connection:
         is_due = bool(_unnamed(connection))
@@ -57,7 +79,7 @@ def name_afresh(connection: sa.Connection) -> None:
 
     # A name that is in use stays, though another spelling of it may become commoner.
     in_use = {one.outlet for one in before.values() if one.spelling not in new}
-    spellings = sorted(_post_counts(connection), key=lambda spelling: spelling not in in_use)
+    spellings = sorted(_posts_by_spelling(connection), key=lambda spelling: spelling not in in_use)
     chosen = choose_names({spelling: site(spelling) for spelling in spellings})
     _rename(
         connection, [one for one in chosen if one.spelling in new or one != before[one.spelling]]
@@ -72,7 +94,7 @@ def _some_urls(connection: sa.Connection, spelling: str) -> Sequence[str | None]
     return connection.scalars(_URLS, {"spelling": spelling}).all()
 
 
-def _post_counts(connection: sa.Connection) -> dict[str, int]:
+def _posts_by_spelling(connection: sa.Connection) -> dict[str, int]:
     """By spelling, the commonest first."""
     total = sa.func.count()
     query = sa.select(posts.c.given_outlet, total).where(posts.c.given_outlet.isnot(None))

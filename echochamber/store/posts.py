@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from echochamber.sources.records import PostRecord
 from echochamber.store.database import rows_where_in
-from echochamber.store.tables import origins, post_contents, posts, sources
+from echochamber.store.tables import origins, post_contents, posts, sources, story_posts
 from echochamber.text.comments import Comment
 from echochamber.text.times import from_seconds
 
@@ -40,6 +40,7 @@ class Post:
     is_discussion: bool
     nsfw: bool
     comment_count: int
+    story_id: int | None
 
     @property
     def heading(self) -> str:
@@ -55,7 +56,9 @@ class Content:
     other_wordings: list[str]
 
 
-_POSTS = sa.select(*(posts.c[field.name] for field in fields(Post)))
+_POSTS = sa.select(
+    *(posts.c[field.name] for field in fields(Post)[:-1]), story_posts.c.story_id
+).select_from(posts.outerjoin(story_posts))
 
 
 def latest_believable_date() -> float:

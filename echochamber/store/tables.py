@@ -93,6 +93,14 @@ post_contents = sa.Table(
     sa.Column("other_wordings", sa.JSON),
 )
 
+# Where the admin has placed outlets. The name is as it was given, and may have no posts yet.
+outlet_sides = sa.Table(
+    "outlet_sides",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("side", sa.Double),
+)
+
 # The name of every extra column that a post has come with.
 extra_columns = sa.Table(
     "extra_columns",
@@ -149,6 +157,27 @@ changes = sa.Table("changes", metadata, _key("number"), _required("deleted", sa.
 
 # The last change in each run of post ids, which tells the word index what to rebuild.
 blocks = sa.Table("blocks", metadata, _key(), _required("change", sa.BigInteger))
+
+# A story that has merged into another leaves its row behind, so that links to it go on working.
+stories = sa.Table(
+    "stories",
+    metadata,
+    _key(),
+    sa.Column("merged_into", Id),
+    sa.Column("latest_at", sa.Double, index=True),
+)
+
+# A row for every post that has been grouped, whether or not it is in a story.
+story_posts = sa.Table(
+    "story_posts",
+    metadata,
+    _owner("post", primary_key=True),
+    _required("change", sa.BigInteger),
+    sa.Column("story_id", Id, index=True),
+    # Shared by a post and its reprints.
+    sa.Column("original_id", Id, nullable=False),
+    _required("fit", sa.Double),
+)
 
 lenses = sa.Table(
     "lenses",

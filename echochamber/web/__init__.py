@@ -7,16 +7,18 @@ from echochamber.web import (
     assets,
     bubble,
     lists,
+    outlets,
     reading,
     settings,
     sign_in,
     sources,
     templating,
+    today,
 )
 
 
 def set_up(app: Flask) -> None:
     templating.set_up(app)
     assets.set_up(app)
-    for views in (reading, lists, bubble, analyze, settings, sources, sign_in):
+    for views in (reading, today, lists, bubble, analyze, settings, sources, outlets, sign_in):
         app.register_blueprint(views.pages)

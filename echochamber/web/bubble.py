@@ -10,11 +10,13 @@ from echochamber.services.reader import sessions, visiting
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.report.bubble import WINDOW, report
 from echochamber.services.shelves.choosing import shelf
+from echochamber.services.stories.listing import first_told
 from echochamber.text.times import from_seconds
 
 pages = Blueprint("bubble", __name__)
 
 _VISITS_SHOWN = 30
+_STORIES_SHOWN = 8
 # XML 1.0 has no way to write these, even escaped.
 _NOT_XML = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
 
@@ -24,7 +26,11 @@ def bubble() -> str:
     try:
         with current_view() as view:
             recent = visiting.trail(view.connection, view.reader, _VISITS_SHOWN)
-            return render_template("bubble.html", report=report(view), recent=recent, window=WINDOW)
+            found = report(view)
+            rounded = first_told(view, found.stories_from_several_sides, _STORIES_SHOWN)
+            return render_template(
+                "bubble.html", report=found, recent=recent, window=WINDOW, stories=rounded
+            )
     except NotReadyError:
         return render_template("bubble.html", report=None)
 
@@ -33,7 +39,7 @@ def bubble() -> str:
 def feed(token: str) -> Response:
     with viewpoint(library(), sessions.by_feed_token(library(), token)) as view:
         shelves = {
-            "Same topic, other side": shelf(view, "bridge"),
+            "The other side": shelf(view, "bridge"),
             "Far from your reading": shelf(view, "distance"),
         }
         entries = {pick.post.id: (name, pick) for name, picks in shelves.items() for pick in picks}

@@ -22,8 +22,9 @@ from echochamber.services.reader import browsing, visiting
 from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.choosing import shelf
+from echochamber.services.shelves.dissent import dissents
 from echochamber.services.shelves.freshness import new_showings, record_showings
-from echochamber.services.stories.coverage import other_coverage
+from echochamber.services.stories.telling import other_coverage
 from echochamber.store.marks import Kind
 from echochamber.store.posts import Content, Post
 from echochamber.text.phrasing import shorten
@@ -139,6 +140,7 @@ def _shelves(view: Viewpoint) -> dict[str, Any]:
         "lens_name": view.catalog.stored.name,
         "far": far,
         "bridges": bridges,
+        "dissents": dissents(view),
         "has_history": bool(len(view.history)),
         "axes": view.axes_on_show,
         "axis_names": view.catalog.lens.axis_names,
@@ -166,6 +168,7 @@ def _post(post: Post, content: Content) -> dict[str, Any]:
 def _in_context(view: Viewpoint, post: Post, content: Content) -> dict[str, Any]:
     context = {
         "side": next(iter(described_at(view, view.catalog.present_rows([post.id]))), None),
+        "camps": view.divide.camps,
     }
     # Without JavaScript, a link asks for the panels to be part of the page.
     return context | (_panels(view, post, content, quick=True) if "panels" in request.args else {})
@@ -180,7 +183,7 @@ def _panels(view: Viewpoint, post: Post, content: Content, *, quick: bool) -> di
         "post": post,
         "content": content,
         "panels": found,
-        "coverage": other_coverage(view, post.id),
+        "coverage": other_coverage(view, post),
         "comment_by_id": {comment.id: comment for comment in content.comments},
         "graph": reply_graph(camps, content.comments) if camps and camps.split else None,
         "can_refine": quick

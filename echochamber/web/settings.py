@@ -12,6 +12,7 @@ from echochamber.http.forms import WAS, Edit, edits, uploaded
 from echochamber.http.limits import acting_reader
 from echochamber.schemas.checking import checked
 from echochamber.schemas.reader import OutletChoice, PreferenceChanges, QuestionChoice
+from echochamber.services.outlets import placing
 from echochamber.services.reader import browsing, preferences, sessions, visiting
 from echochamber.services.reader.model import Preferences
 from echochamber.sources.sides import parse_side
@@ -29,6 +30,7 @@ _FIRST_AXES = {"x_axis": "1", "y_axis": "2"}
 def show(handover: str | None = None) -> str:
     return render_template(
         "settings.html",
+        camps=placing.camps(library()),
         languages=browsing.languages(library()),
         outlets=browsing.outlet_names(library()),
         dismissed=browsing.marked(library(), current_reader(), "dismissed"),

@@ -1,5 +1,7 @@
 """The Sources page, for the admin."""
 
+from dataclasses import replace
+
 from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
@@ -10,8 +12,9 @@ from echochamber.services.ingest import removal, subscriptions
 from echochamber.services.jobs import kinds
 from echochamber.services.lenses import fitting
 from echochamber.services.library import columns
+from echochamber.services.outlets import listing, placing
 from echochamber.sources.sides import parse_side
-from echochamber.sources.starter import starter_feeds
+from echochamber.sources.starter import country_packs, feed_titles, starter_feeds
 from echochamber.text.phrasing import counted
 from echochamber.web.feedback import refuse
 from echochamber.web.templating import see
@@ -42,6 +45,12 @@ def show() -> str:
         "sources.html",
         sources=listed,
         has_saved=bool(saved),
+        packs=[
+            replace(pack, feeds=[feed for feed in pack.feeds if feed.url not in saved])
+            for pack in country_packs().values()
+        ],
+        camps=placing.camps(library()),
+        unplaced=listing.unplaced_count(library()),
         starters=[feed for feed in starter_feeds() if feed.url not in saved],
         columns=columns.listed(library()),
         jobs=kinds.recent_jobs(library()),
@@ -54,7 +63,7 @@ def add() -> Response:
     typed = [spec for spec in request.form.getlist("source") if spec.strip()]
     if not typed:
         raise InputError("Paste an address, or tick a feed.")
-    titles = {feed.url: feed.title for feed in starter_feeds()}
+    titles = feed_titles()
     for spec in typed:
         source = subscriptions.subscribe(
             library(), spec, title=titles.get(spec), full_text="full_text" in request.form

@@ -13,6 +13,7 @@ from werkzeug import Response
 from echochamber.http.access import current_reader, is_admin
 from echochamber.panels.cues import Cue
 from echochamber.text.language import language_name
+from echochamber.text.own_words import own_words
 from echochamber.text.phrasing import counted, name_words, shorten
 from echochamber.text.times import from_seconds
 from echochamber.web.feedback import typed
@@ -31,7 +32,17 @@ def set_up(app: Flask) -> None:
         is_admin=is_admin,
         typed=typed,
     )
-    for function in (ago, counted, excerpts, language_name, name_words, percent, shorten):
+    for function in (
+        ago,
+        counted,
+        excerpts,
+        language_name,
+        moment,
+        name_words,
+        own_words,
+        percent,
+        shorten,
+    ):
         app.add_template_filter(function)
 
 
@@ -61,8 +72,8 @@ def see(address: str) -> Response:
     return redirect(address, 303)
 
 
-def ago(moment: float | datetime) -> str:
-    seconds = moment.timestamp() if isinstance(moment, datetime) else moment
+def ago(when: float | datetime) -> str:
+    seconds = when.timestamp() if isinstance(when, datetime) else when
     age = time.time() - seconds
     if not -60 < age < 7 * 86_400:
         day = from_seconds(seconds)
@@ -71,6 +82,11 @@ def ago(moment: float | datetime) -> str:
         if age >= length:
             return f"{counted(int(age // length), unit)} ago"
     return "just now"
+
+
+def moment(seconds: float) -> str:
+    when = from_seconds(seconds)
+    return f"{when.day} {when:%b %Y, %H:%M} UTC"
 
 
 def percent(share: float) -> str:

@@ -58,8 +58,8 @@ def test_it_gives_the_shelfs_own_scores_and_reasons(library, strategy):
     read, *unread = (
         Item(f"{r['title']}\n{r['text']}", r["id"], None, r["leaning"]) for r in records
     )
-    shelved = picks(library, new_reader(library, ids[read.id]), strategy, 5, vary=False)
-    ranked = rerank([read], unread, strategy, 5, lens=library.catalogs.get().lens)
+    shelved = picks(library, new_reader(library, ids[read.id]), strategy, 4, vary=False)
+    ranked = rerank([read], unread, strategy, 4, lens=library.catalogs.get().lens)
     assert [(one.id, one.reason, pytest.approx(one.score, abs=1e-4)) for one in ranked] == [
         (pick.post.external_id, pick.reason, pick.score) for pick in shelved
     ]

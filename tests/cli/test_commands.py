@@ -37,7 +37,7 @@ def imgur(environment, monkeypatch):
 
 def test_flask_finds_the_commands_in_a_checkout(environment):
     output = subprocess.check_output([BIN / "flask", "demo"], cwd=ROOT, text=True)
-    assert "149 model-written posts" in output
+    assert "171 model-written posts" in output
 
 
 def test_fit_axes_prints_each_axiss_variance_and_words(sample, run):
@@ -45,7 +45,7 @@ def test_fit_axes_prints_each_axiss_variance_and_words(sample, run):
         result(run, "fit-axes", "--points", 100),
         run("fit-axes", "--points", 100).stdout,
     )
-    assert (lens["fitted_posts"], lens["placed_posts"], len(lens["axes"])) == (100, 149, 10)
+    assert (lens["fitted_posts"], lens["placed_posts"], len(lens["axes"])) == (100, 171, 10)
     assert all(
         f"{axis['variance']:.2%}" in printed and " ".join(axis["low"]) in printed
         for axis in lens["axes"]

@@ -40,7 +40,7 @@ def test_the_plain_method_agrees_with_a_direct_eigendecomposition():
 
 def test_default_positions_have_unit_length_on_root_n_axes():
     positions = fit_lens(CORPUS).place(CORPUS).positions
-    assert positions.shape == (149, 12)
+    assert positions.shape == (171, 13)
     np.testing.assert_allclose(np.linalg.norm(positions, axis=1), 1, atol=1e-5)
 
 

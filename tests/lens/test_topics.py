@@ -15,7 +15,11 @@ LENS = lens_from_table(["cat", "dog"], np.eye(2))
 
 
 def centres_of(positions):
-    return with_topics(LENS, np.array(positions, np.float32).reshape(-1, 2)).topic_centres
+    return with_topics(
+        LENS,
+        np.array(positions, np.float32).reshape(-1, 2),
+        Corpus.from_texts([""] * len(positions)),
+    ).topic_centres
 
 
 @pytest.mark.parametrize("scale", [1, 1e-7])

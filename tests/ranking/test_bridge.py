@@ -56,9 +56,9 @@ def test_each_topic_is_opposed_to_what_was_read_on_it():
     assert set(order(posts((RENT, LEFT), (SPACE, RIGHT)), candidates)[:2]) == {1, 2}
 
 
-def test_a_bridge_names_the_read_post_and_the_shared_words():
+def test_a_bridge_names_the_read_post_and_the_side_that_was_heard():
     [bridge] = rank_bridges(posts((RENT, LEFT), (SPACE, LEFT)), posts((SPACE_B, RIGHT)), 1)
-    assert (bridge.read, bridge.shared_words, bridge.heard) == (1, [4], pytest.approx(LEFT))
+    assert (bridge.read, bridge.heard) == (1, pytest.approx(LEFT))
 
 
 def test_a_reprint_of_what_was_read_is_no_bridge():

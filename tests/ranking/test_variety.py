@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from echochamber.ranking.breadth import diversity, effective_number
-from echochamber.ranking.stories import same_story
 from echochamber.ranking.variety import NO_OUTLET, fill, in_turn, top, varied
 
 
@@ -55,8 +54,3 @@ def test_diversity_is_the_mean_cosine_distance():
 
 def test_effective_number_of_uneven_kinds():
     assert effective_number("aaab") == pytest.approx(1.6)
-
-
-def test_a_story_needs_shared_words_and_nearby_dates():
-    overlap, days = np.array([0.5, 0.1, 0.6, 0.45]), np.array([1, 1, 400, np.nan])
-    assert same_story(overlap, days * 86_400).tolist() == [0, 3]

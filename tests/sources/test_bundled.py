@@ -7,14 +7,14 @@ from echochamber.sources.starter import starter_feeds
 
 def test_the_sample_has_distinct_posts_from_invented_outlets():
     posts = sample_posts()
-    assert len({post.external_id for post in posts}) == len({post.text for post in posts}) == 149
+    assert len({post.external_id for post in posts}) == len({post.text for post in posts}) == 171
     assert all(post.outlet.endswith(".example") and post.url is None for post in posts)
 
 
 def test_every_debated_topic_of_the_sample_has_both_sides_and_a_thread():
     debated = defaultdict(list)
     for post in sample_posts():
-        if post.leaning is not None:
+        if post.leaning is not None and post.question:
             debated[post.question].append(post)
     assert len(debated) == 7
     for posts in debated.values():

@@ -127,7 +127,7 @@ def test_a_killed_job_is_taken_up_again(library, monkeypatch):
 
 def test_a_killed_migration_can_be_rerun(run):
     kill_after("alembic.op.create_table", 5, "demo")
-    assert "149" in run("demo").stdout
+    assert "171" in run("demo").stdout
 
 
 def test_fifty_readers_during_an_import_and_a_refit_lose_nothing(library, reader, tmp_path):

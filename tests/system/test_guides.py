@@ -39,7 +39,8 @@ def study(tmp_path, environment):
 def test_the_rest_page(sample, tmp_path):
     with serving() as address:
         output = follow("api.md", "sh", tmp_path, address)
-    assert output.count('"reason":"Like') == 3
+    assert output.count('"kind":"story"') == 1
+    assert output.count('"kind":"topic"') == 2
 
 
 def test_the_publishers_guide(library, tmp_path):
@@ -65,11 +66,11 @@ def test_the_researchers_commands(study):
     follow("researchers.md", "sh", study)
     with (study / "positions.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    assert (len(rows), rows[0]["Section"], list(rows[0])[-2]) == (149, "immigration", "axis_8")
+    assert (len(rows), rows[0]["Section"], list(rows[0])[-2]) == (171, "immigration", "axis_8")
     assert "column:Section" in (study / "map.html").read_text()
 
 
 def test_the_researchers_notebook(study):
     output = follow("researchers.md", "python", study).splitlines()
-    assert output[0].startswith("(149, 16)")
+    assert output[0].startswith("(171, 16)")
     assert float(output[1]) > 0.7

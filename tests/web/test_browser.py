@@ -82,6 +82,6 @@ def test_the_standalone_map_draws_with_no_server(sample, run, tmp_path, page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "map.html").as_uri())
-    expect(page.locator(".scatterlayer .point")).to_have_count(149)
+    expect(page.locator(".scatterlayer .point")).to_have_count(171)
     expect(page.locator(".legend")).to_contain_text("visa-bill")
     assert len(requests) == 1

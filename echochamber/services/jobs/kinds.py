@@ -9,10 +9,12 @@ from echochamber.services.ingest.tally import Tally
 from echochamber.services.lenses import fitting
 from echochamber.services.library import Library, Progress
 from echochamber.services.map import topic_layout
+from echochamber.services.stories import grouping
 from echochamber.store import jobs, sources, state
 from echochamber.store.jobs import Job
 from echochamber.store.sources import StoredSource
 from echochamber.text.language import language_code
+from echochamber.text.phrasing import counted
 
 _PROBLEMS_SHOWN = 5
 
@@ -125,6 +127,10 @@ def _layout(library: Library, _progress: Progress, lens: str) -> str:
     return "Done."
 
 
+def _group(library: Library, progress: Progress) -> str:
+    return f"Looked at {counted(grouping.catch_up(library, progress), 'new or edited post')}."
+
+
 def _outcome(tally: Tally) -> str:
     summary = " ".join([f"{tally}.", *(f"{line}." for line in tally.problems[:_PROBLEMS_SHOWN])])
     if tally.error:
@@ -137,4 +143,5 @@ _KINDS: dict[str, Callable[..., str]] = {
     "import": _import,
     "fit": _fit,
     "layout": _layout,
+    "group": _group,
 }

@@ -16,13 +16,15 @@ from echochamber.store import (
     selections,
     sessions,
     sources,
+    stories,
 )
 
 _DAY = 86_400
 IDLE_SESSION_DAYS = 30
 _SHOWN_DAYS = 60
 _SETTLED_SECONDS = 3
-_REFIT_RETRY_SECONDS = 600
+_GROUPED_AFTER_SECONDS = 1
+_RETRY_SECONDS = 600
 _EXPIRED_AT_A_TIME = 200
 _found_to_fit: WeakKeyDictionary[Library, object] = WeakKeyDictionary()
 """The posts and the lens as they last were found to fit, since finding out reads many posts."""
@@ -46,13 +48,27 @@ def schedule_refit(library: Library) -> None:
         quiet = changes.seconds_since_latest(connection)
         failed = jobs.last_failure(connection, "fit")
         seen = changes.latest(connection), lenses.every(connection).get(lenses.DEFAULT_LENS)
-    just_failed = failed and time.time() - failed.updated_at < min(quiet, _REFIT_RETRY_SECONDS)
+    just_failed = failed and time.time() - failed.updated_at < min(quiet, _RETRY_SECONDS)
     if quiet < _SETTLED_SECONDS or just_failed or seen == _found_to_fit.get(library):
         return
     if staleness.is_outgrown(library):
         request_refit(library, lenses.DEFAULT_LENS, only_if_outgrown=True)
     else:
         _found_to_fit[library] = seen
+
+
+def schedule_grouping(library: Library) -> None:
+    """Not while posts are pouring in, which it would slow, and not straight after a failure."""
+    with library.database.read() as connection:
+        is_behind = changes.latest(connection) > stories.grouped_up_to(connection)
+        quiet, failed = (
+            changes.seconds_since_latest(connection),
+            jobs.last_failure(connection, "group"),
+        )
+    just_failed = failed and time.time() - failed.updated_at < _RETRY_SECONDS
+    if is_behind and quiet >= _GROUPED_AFTER_SECONDS and not just_failed:
+        with library.database.write() as connection:
+            jobs.enqueue(connection, "group", "Finding stories", "", {})
 
 
 def clear_out(library: Library) -> None:

@@ -26,6 +26,7 @@ _MOST_THREADS = 64
 _CHORES: dict[Callable[[Library], None], float] = {
     upkeep.schedule_pulls: 2,
     upkeep.schedule_refit: 4,
+    upkeep.schedule_grouping: 1,
     upkeep.clear_out: 3600,
     index_ahead: 1,
 }

@@ -1,23 +1,18 @@
-"""Positions, clusters, loadings and sides as tables."""
+"""Positions, clusters, loadings, sides and stories as tables."""
 
-import csv
-import io
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
-import orjson
 
-from echochamber.atomic_writes import replacing
-from echochamber.errors import InputError
+from echochamber.services.lenses.table_files import write_table
 from echochamber.services.library import Library
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.preferences import with_overrides
 from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
-from echochamber.store import posts
+from echochamber.store import posts, stories
 from echochamber.store.posts import Post
 from echochamber.text.times import from_seconds
 
@@ -25,20 +20,12 @@ Table = tuple[list[str], Iterator[list[Any]]]
 
 _POSTS_AT_A_TIME = 2000
 _POST_COLUMNS = ["id", "external_id", "title", "url", "outlet", "author", "published_at"]
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def export_table(library: Library, what: str, path: Path, lens: str | None) -> int:
     """Returns the number of rows."""
-    write = _WRITERS.get(path.suffix.lower())
-    if write is None:
-        raise InputError(f"{path.name} must end in {', '.join(_WRITERS)}, which sets the format.")
-    with (
-        viewpoint(library, with_overrides(library, Reader(), lens=lens)) as view,
-        replacing(path) as unfinished,
-        unfinished.open("wb") as file,
-    ):
-        return write(*_table(view, what), file)
+    with viewpoint(library, with_overrides(library, Reader(), lens=lens)) as view:
+        return write_table(path, *_table(view, what))
 
 
 def _table(view: Viewpoint, what: str) -> Table:
@@ -54,6 +41,10 @@ def _table(view: Viewpoint, what: str) -> Table:
     def figures(rows: np.ndarray) -> list[list[Any]]:
         if what == "positions":
             return _digits(catalog.positions[rows])
+        if what == "stories":
+            ids = catalog.ids[rows].tolist()
+            found = stories.memberships(view.connection, ids)
+            return [[found[key].story_id if key in found else None] for key in ids]
         if what == "clusters":
             return [
                 [topic + 1, lens.topic_labels[topic]] for topic in catalog.topics[rows].tolist()
@@ -62,6 +53,7 @@ def _table(view: Viewpoint, what: str) -> Table:
 
     headings = {
         "positions": axes,
+        "stories": ["story"],
         "clusters": ["cluster", "cluster_label"],
         "sides": ["side", "side_label", "side_confidence", "side_basis"],
     }
@@ -84,40 +76,6 @@ def _table(view: Viewpoint, what: str) -> Table:
     return ours + [f"original {name}" if name in ours else name for name in theirs], rows()
 
 
-def _write_json_lines(names: list[str], rows: Iterator[list[Any]], file: BinaryIO) -> int:
-    count = 0
-    for row in rows:
-        file.write(
-            orjson.dumps(dict(zip(names, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE)
-        )
-        count += 1
-    return count
-
-
-def _write_csv(names: list[str], rows: Iterator[list[Any]], file: BinaryIO, delimiter: str) -> int:
-    text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-    writer = csv.writer(text, delimiter=delimiter)
-    writer.writerow(map(_cell, names))
-    count = 0
-    for row in rows:
-        writer.writerow([value if type(value) is float else _cell(value) for value in row])
-        count += 1
-    text.detach()
-    return count
-
-
-def _cell(value: Any) -> Any:
-    """A spreadsheet must not take anyone's text for a formula."""
-    if isinstance(value, dict | list):
-        return orjson.dumps(value).decode()
-    if isinstance(value, str) and (value[:1] + value.lstrip()[:1]).strip(" ").startswith(
-        _FORMULA_STARTS
-    ):
-        is_number = value.lstrip("-").replace(".", "", 1).isdecimal() and not value.startswith("--")
-        return value if is_number else f"'{value}"
-    return value
-
-
 def _about(post: Post) -> list[Any]:
     when = None if post.published_at is None else from_seconds(post.published_at).isoformat()
     return [post.id, post.external_id, post.heading, post.url, post.outlet, post.author, when]
@@ -126,11 +84,3 @@ def _about(post: Post) -> list[Any]:
 def _digits(values: np.ndarray) -> list[list[float]]:
     """Without the noise that widening float32 adds."""
     return values.astype(float).round(9).tolist()
-
-
-_WRITERS: dict[str, Callable[..., int]] = {
-    ".csv": partial(_write_csv, delimiter=","),
-    ".tsv": partial(_write_csv, delimiter="\t"),
-    ".jsonl": _write_json_lines,
-    ".ndjson": _write_json_lines,
-}

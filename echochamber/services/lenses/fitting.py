@@ -109,7 +109,7 @@ def load(
         else:
             lens = lens_from_table(*read_axes_table(path))
             corpus = _newest(library, connection, Selection(), MOST_FITTED_POSTS // 10).corpus
-            lens = with_topics(lens, lens.place(corpus).positions)
+            lens = with_topics(lens, lens.place(corpus).positions, corpus)
         languages = lens.languages or _languages(connection, FitRequest())
         stored = _describe(connection, name, {"loaded": path.name}, 0, languages)
     _install(library, replace(stored, on_sample=False), lens, progress)

@@ -16,6 +16,7 @@ from echochamber.ranking.variety import NO_OUTLET
 from echochamber.sources.outlets import OutletDirectory
 from echochamber.store.lenses import StoredLens
 from echochamber.store.posts import latest_believable_date
+from echochamber.text.phrases import Wording
 
 T = TypeVar("T")
 
@@ -90,7 +91,8 @@ class Catalog:
     has_body: np.ndarray
 
     subjects: dict[int, Subject] = field(default_factory=dict)
-    """Of the rows that were lately asked for."""
+    wordings: dict[int, Wording] = field(default_factory=dict)
+    """Both are of the rows that were lately asked for."""
     _clusters: dict[int, Cluster] = field(default_factory=dict)
     _remembered: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -120,6 +122,10 @@ class Catalog:
     def outlets_of(self, rows: np.ndarray) -> list[str | None]:
         codes = self.outlets[rows].tolist()
         return [None if code == NO_OUTLET else self.outlet_names[code] for code in codes]
+
+    def language_of(self, row: int) -> str | None:
+        code = self.languages[row]
+        return self.lens.language if code == NO_LANGUAGE else self.language_names[code]
 
     def codes_of(self, outlets: Sequence[str | None]) -> np.ndarray:
         return np.array([self._outlet_codes.get(name or "", NO_OUTLET) for name in outlets], int)

@@ -28,11 +28,12 @@ def load_corpus(
     post_ids: Sequence[int],
     outlets: Sequence[str | None],
 ) -> Corpus:
-    def text_of(row: int) -> str:
-        return counted_text(posts.records(connection, [post_ids[row]])[post_ids[row]])
+    def texts_of(rows: Sequence[int]) -> list[str]:
+        records = posts.records(connection, [post_ids[row] for row in rows])
+        return [counted_text(records[post_ids[row]]) for row in rows]
 
     packed = packed_words(connection, post_ids)
-    return Corpus(*packed.counts(connection, vocabulary), outlets, packed.lines, text_of)
+    return Corpus(*packed.counts(connection, vocabulary), outlets, packed.lines, texts_of)
 
 
 @dataclass(frozen=True)

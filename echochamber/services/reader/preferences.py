@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
-from difflib import get_close_matches
 from typing import Any
 
 from echochamber.errors import InputError, NotFoundError, UnauthorizedError
@@ -108,11 +107,7 @@ def _real_outlets(library: Library, typed: Sequence[str], exempt: Sequence[str])
         directory = outlets.directory(connection)
     found = [name if name in exempt else directory.find(name) for name in typed]
     if None in found:
-        unknown = typed[found.index(None)]
-        by_lower = {name.lower(): name for name in directory.names}
-        near = [by_lower[name] for name in get_close_matches(unknown.lower(), by_lower)]
-        hint = f" Did you mean {' or '.join(near)}?" if near else ""
-        raise InputError(f"No post here is from an outlet called “{unknown}”.{hint}")
+        raise directory.unknown(typed[found.index(None)])
     return list(dict.fromkeys(filter(None, found)))
 
 

@@ -1,8 +1,10 @@
 """Each post's side for one reader, from the most trusted thing that is known."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from echochamber.ranking.sides import POLITICAL_WINGS, Basis, Side, Sides
+from echochamber.ranking.sides import Basis, Side, Sides
 from echochamber.ranking.variety import NO_OUTLET
 from echochamber.services.library.catalog import Catalog
 from echochamber.services.query.placed_posts import PlacedPosts
@@ -17,31 +19,37 @@ def sides_at(view: Viewpoint, rows: np.ndarray) -> Sides:
 
 def sides_of(view: Viewpoint, placed: PlacedPosts) -> Sides:
     if view.preferences.divide:
-        divide = view.axis(view.preferences.divide)
-        return Sides.unknown(len(placed)).overridden(divide.sides(divide.of(placed)), Basis.AXIS)
+        axis = view.axis(view.preferences.divide)
+        return Sides.unknown(len(placed)).overridden(axis.sides(axis.of(placed)), Basis.AXIS)
     catalog, rows = view.catalog, _with_stand_ins(placed)
-    present = rows >= 0
-    leaning_scores = _or_nan(catalog.leaning_scores, rows)
-    outlets = np.full(len(rows), NO_OUTLET)
-    outlets[present] = catalog.pooled_outlets[rows[present]]
-    sides = catalog.outlet_pool.estimate(leaning_scores, outlets)
+    camps, placed_outlets = view.divide
+    # The estimates and the posts' own labels are of left and right, and of no other camps.
+    sides = Sides.unknown(len(rows)) if camps.are_named else estimates_at(catalog, rows)
     if view.some_source_has_a_side:
         ids = np.nan_to_num(_or_nan(catalog.ids, rows)).astype(int).tolist()
         by_post = sources.leanings(view.connection, ids)
         sides = sides.overridden(np.array([by_post.get(key, np.nan) for key in ids]), Basis.GIVEN)
-    sides = sides.overridden(_or_nan(catalog.leanings, rows), Basis.GIVEN)
+    if placed_outlets:
+        sides = sides.overridden(_by_outlet(placed, placed_outlets), Basis.GIVEN)
+    if not camps.are_named:
+        sides = sides.overridden(_or_nan(catalog.leanings, rows), Basis.GIVEN)
     if own := view.preferences.outlet_sides:
-        directory = catalog.outlet_directory
-        corrected = {directory.find(name) or directory.name_of(name): own[name] for name in own}
-        chosen = [corrected.get(outlet or "", np.nan) for outlet in placed.outlets]
-        sides = sides.overridden(np.array(chosen), Basis.READER)
+        corrected = {catalog.outlet_directory.meant_by(name): side for name, side in own.items()}
+        sides = sides.overridden(_by_outlet(placed, corrected), Basis.READER)
     return sides
+
+
+def estimates_at(catalog: Catalog, rows: np.ndarray) -> Sides:
+    """A row of -1 has none."""
+    outlets = np.full(len(rows), NO_OUTLET)
+    outlets[rows >= 0] = catalog.pooled_outlets[rows[rows >= 0]]
+    return catalog.outlet_pool.estimate(_or_nan(catalog.leaning_scores, rows), outlets)
 
 
 def wing_names(view: Viewpoint) -> tuple[str, ...]:
     """What the low end, the middle, the high end and the unknown are called."""
     if not view.preferences.divide:
-        return POLITICAL_WINGS
+        return view.divide.camps.wing_names
     divide = view.axis(view.preferences.divide)
     low, high = name_words(divide.low), name_words(divide.high)
     return (low or f"not {high}", "between", high or f"not {low}", "unknown")
@@ -49,6 +57,10 @@ def wing_names(view: Viewpoint) -> tuple[str, ...]:
 
 def described_at(view: Viewpoint, rows: np.ndarray) -> list[Side]:
     return sides_at(view, rows).describe(wing_names(view))
+
+
+def _by_outlet(placed: PlacedPosts, sides: Mapping[str, float]) -> np.ndarray:
+    return np.array([sides.get(outlet or "", np.nan) for outlet in placed.outlets])
 
 
 def _or_nan(column: np.ndarray, rows: np.ndarray) -> np.ndarray:

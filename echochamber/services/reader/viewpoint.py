@@ -1,10 +1,11 @@
 """Where one reader stands: what they have read, and what may be offered to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
@@ -15,21 +16,31 @@ from echochamber.ranking.distance import HISTORY_LENGTH, centroid
 from echochamber.ranking.subjects import Subjects
 from echochamber.services.library import Library
 from echochamber.services.library.catalog import Catalog
-from echochamber.services.library.corpora import load_corpus
+from echochamber.services.library.corpora import counted_text, load_corpus
 from echochamber.services.query.axes import Axis, find_axis
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.query.placed_posts import PlacedPosts
 from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Preferences, Reader
 from echochamber.services.reader.revisits import distinct_pages
-from echochamber.store import marks, posts, selections, sources, visits
+from echochamber.sources.sides import Camps
+from echochamber.store import divide, marks, posts, selections, sources, visits
 from echochamber.store.marks import Kind, Mark
 from echochamber.store.posts import Post
 from echochamber.store.visits import Visit
+from echochamber.text.phrases import Wording
 
 RECENT_VISITS = 2000
 _SUBJECTS_KEPT = 8000
+_WORDINGS_KEPT = 2000
 _SHOWINGS_KEPT = 1000
+
+
+class Divide(NamedTuple):
+    """The library's, as the admin has set it."""
+
+    camps: Camps
+    outlet_sides: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,16 @@ class Viewpoint:
     @cached_property
     def some_source_has_a_side(self) -> bool:
         return sources.any_has_leaning(self.connection)
+
+    @cached_property
+    def divide(self) -> Divide:
+        def load() -> Divide:
+            return Divide(
+                divide.camps(self.connection),
+                divide.sides(self.connection, self.catalog.outlet_directory),
+            )
+
+        return self.catalog.remember(("divide", divide.version(self.connection)), load)
 
     def marked(self, kind: Kind) -> list[int]:
         return marks.post_ids(self.connection, self.reader.id or 0, kind)
@@ -163,10 +184,27 @@ class Viewpoint:
     def subjects_at(self, rows: np.ndarray) -> Subjects:
         return self.subjects_of(PlacedPosts(self.catalog, rows))
 
-    def keywords_at(self, rows: np.ndarray) -> list[list[str]]:
-        return self.catalog.lens.keywords(
-            self._corpus_at(rows).counts, self.catalog.positions[rows]
-        )
+    def wordings_at(self, rows: Sequence[int]) -> list[Wording]:
+        """The catalog keeps them, as it does subjects."""
+        kept = self.catalog.wordings
+        found = {row: kept.get(row) for row in rows}
+        if missing := [row for row, wording in found.items() if wording is None]:
+            ids = self.catalog.ids[missing].tolist()
+            records = posts.records(self.connection, ids)
+            if len(kept) > _WORDINGS_KEPT:
+                kept.clear()
+            for row, key in zip(missing, ids, strict=True):
+                text = counted_text(records[key]) if key in records else ""
+                kept[row] = found[row] = Wording.of(text, self.catalog.language_of(row))
+        return list(filter(None, map(found.get, rows)))
+
+    def history_wordings(self, places: Sequence[int]) -> list[Wording]:
+        rows, latest = self.history.rows.tolist(), self.history.visits
+        stored = iter(self.wordings_at([rows[place] for place in places if rows[place] >= 0]))
+        return [
+            next(stored) if rows[place] >= 0 else Wording.of(latest[place].title or "")
+            for place in places
+        ]
 
     def subjects_of(self, placed: PlacedPosts) -> Subjects:
         """One visit to the next changes few of the posts involved, so the catalog keeps them."""
@@ -187,12 +225,6 @@ class Viewpoint:
     @cached_property
     def history_subjects(self) -> Subjects:
         return self.subjects_of(self.history)
-
-    @cached_property
-    def history_titles(self) -> list[str]:
-        latest = self.history.visits
-        stored = posts.headings(self.connection, [one.post_id for one in latest if one.post_id])
-        return [stored.get(one.post_id or 0) or one.title or "" for one in latest]
 
     def _corpus_at(self, rows: np.ndarray) -> Corpus:
         ids, outlets = self.catalog.ids[rows].tolist(), self.catalog.outlets_of(rows)

@@ -13,6 +13,7 @@ from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.report.audience import breadth_of, rows_by_session
 from echochamber.services.shelves.far import eligible
 from echochamber.services.shelves.freshness import appeal
+from echochamber.services.stories.telling import read_from_several_sides
 from echochamber.sources.addresses import canonical_url, outlet_of
 from echochamber.sources.starter import StarterFeed, starter_feeds
 from echochamber.store import sources
@@ -69,6 +70,9 @@ class Report:
     topics: list[TopicShare]
     blind_spots: list[BlindSpot]
     breadth_over_time: list[BreadthPoint]
+    stories_read: int
+    stories_from_several_sides: list[int]
+    """Their ids."""
     crowd: Crowd | None
     effective_topics_at_random: float
     """What as many posts, drawn at random from the library, would be expected to give."""
@@ -86,6 +90,7 @@ def report(view: Viewpoint) -> Report:
         for label, mine, offered in zip(labels, read.tolist(), available.tolist(), strict=True)
     ]
     breadth = breadth_of(view, reads, placed)
+    several_sided, stories_read = read_from_several_sides(view)
     return Report(
         catalog.stored.name,
         None if view.centroid is None else view.centroid.tolist(),
@@ -95,6 +100,8 @@ def report(view: Viewpoint) -> Report:
         sorted(topics, key=lambda topic: (-topic.reads, -topic.available_share)),
         _blind_spots(view, topics) if len(placed) else [],
         _over_time(placed),
+        stories_read,
+        several_sided,
         _crowd(view, breadth.effective_topics) if len(placed) else None,
         _at_random([topic.available_share for topic in topics], len(placed)),
         _suggested_feeds(view) if len(placed) else [],

@@ -8,13 +8,15 @@ from echochamber.ranking.bridge import Posts
 from echochamber.ranking.interests import find_interests
 from echochamber.ranking.sides import Basis, Sides
 from echochamber.ranking.variety import top
+from echochamber.ranking.versions import nearness
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.query.neighbours import nearest
 from echochamber.services.reader.sides import sides_at, sides_of, wing_names
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.freshness import appeal
-from echochamber.services.shelves.offers import bridge_offers
+from echochamber.services.shelves.offers import Offer, bridge_offers
 from echochamber.services.shelves.picks import Pick, make_picks, percentiles_by_rank
+from echochamber.services.shelves.versions import other_versions
 from echochamber.text.tfidf import unit_rows
 
 _SHORTLIST = 200
@@ -23,24 +25,48 @@ _SIDE_PULL = 0.15
 
 
 def bridge_shelf(view: Viewpoint, limit: int, wanted: PostFilter = EVERYTHING) -> list[Pick]:
-    """Only posts on the reader's topics, so it may be short."""
-    catalog, history, allowed = view.catalog, view.history, view.offerable(wanted)
-    if not (len(history) and allowed.any()):
+    """Other versions of the stories that were read, and then their topics. It may be short."""
+    allowed = view.offerable(wanted)
+    if not (len(view.history) and allowed.any()):
         return []
-    heard = sides_of(view, history)
+    versions, considered = other_versions(view, allowed, limit)
+    unconsidered = allowed.copy()
+    unconsidered[considered] = False
+    on_topic = _topic_offers(
+        view, unconsidered, limit - len(versions), [one.read or 0 for one in versions]
+    )
+    ceiling = versions[-1].score if versions else 1
+    offers = versions + [replace(offer, score=ceiling * offer.score) for offer in on_topic]
+    return make_picks(view, offers, percentiles_by_rank(len(offers), allowed))
+
+
+def _topic_offers(
+    view: Viewpoint, allowed: np.ndarray, limit: int, answered: list[int]
+) -> list[Offer]:
+    if not (limit and allowed.any()):
+        return []
+    catalog, history, heard = view.catalog, view.history, sides_of(view, view.history)
     rows = _shortlist(view, heard, allowed, max(_SHORTLIST, 3 * limit))
+    unread = Posts(view.subjects_at(rows), sides_at(view, rows), catalog.outlets_of(rows))
     offers = bridge_offers(
         catalog.lens,
-        Posts(view.history_subjects, heard, history.outlets),
-        view.history_titles,
-        Posts(view.subjects_at(rows), sides_at(view, rows), catalog.outlets_of(rows)),
+        (Posts(view.history_subjects, heard, history.outlets), view.history_wordings),
+        (unread, lambda places: view.wordings_at(rows[list(places)].tolist())),
         limit,
         view.preferences.challenge,
         appeal=appeal(view, rows),
+        timeliness=_timeliness(view, rows, answered),
         wing_names=wing_names(view),
     )
-    offers = [replace(offer, index=int(rows[offer.index])) for offer in offers]
-    return make_picks(view, offers, percentiles_by_rank(len(offers), allowed))
+    return [replace(offer, index=int(rows[offer.index])) for offer in offers]
+
+
+def _timeliness(view: Viewpoint, rows: np.ndarray, answered: list[int]) -> np.ndarray:
+    """A read whose story has no other version may have one that the grouping has missed."""
+    history, published = view.history, view.catalog.published
+    read_at = history.combine(published, lambda: np.array(np.nan))
+    read_at[answered] = np.nan
+    return np.nan_to_num(nearness((published[rows, None] - read_at) / 86_400))
 
 
 def _shortlist(view: Viewpoint, heard: Sides, allowed: np.ndarray, size: int) -> np.ndarray:

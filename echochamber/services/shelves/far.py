@@ -11,14 +11,21 @@ from echochamber.ranking.variety import in_turn, top, varied
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.freshness import appeal, new_since
-from echochamber.services.shelves.offers import far_offers, far_reasons, start_offers
+from echochamber.services.shelves.offers import (
+    far_offers,
+    far_reasons,
+    start_offers,
+    subjects_in_words,
+)
 from echochamber.services.shelves.picks import Pick, make_picks, percentiles_by_rank
+from echochamber.text.phrases import Phrase
 from echochamber.text.phrasing import name_words
 
 POOL = 300
 _NEW_IN_POOL = 100
 _CONSIDERED = 20_000
 _FALL_ACROSS_POOL = 0.3
+_SAME_SUBJECT = 0.7
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,7 @@ def far_shelf(
     rows = from_reader.farthest(allowed, max(limit, POOL) if vary else limit)
     largest = float(from_reader.measure(rows[:1])[0])
     if vary:
-        rows = _vary(view, _with_new_arrivals(from_reader, rows, allowed), limit)
+        rows = _unfamiliar_first(view, _with_new_arrivals(from_reader, rows, allowed), limit)
     measured = from_reader.measure(rows)
     if vary:
         everyone = np.sort(from_reader.measure(view.catalog.sample(allowed, _CONSIDERED // 4)))
@@ -96,6 +103,14 @@ def _with_new_arrivals(
     return pool[np.argsort(-from_reader.measure(pool), kind="stable")]
 
 
+def _unfamiliar_first(view: Viewpoint, pool: np.ndarray, limit: int) -> np.ndarray:
+    """A stray read is far from the centroid too, and its subject is then nothing new."""
+    likeness = view.catalog.topic_vectors(pool) @ view.history.topic_vectors.T
+    is_new = view.has_custom_axis | (likeness.max(axis=1) < _SAME_SUBJECT)
+    first = _vary(view, pool[is_new], limit)
+    return np.append(first, _vary(view, pool[~is_new], limit - len(first)))
+
+
 def _vary(view: Viewpoint, pool: np.ndarray, limit: int) -> np.ndarray:
     """`pool` is best first. Its distances barely differ, so merit goes by rank."""
     merit = (1 - _FALL_ACROSS_POOL * np.arange(len(pool)) / len(pool)) * appeal(view, pool)
@@ -106,14 +121,22 @@ def _first_shelf(view: Viewpoint, limit: int, allowed: np.ndarray) -> list[Pick]
     catalog = view.catalog
     newest = top(catalog.dates, _CONSIDERED, allowed)
     rows = _vary(view, newest[in_turn(catalog.sources[newest])][: max(limit, POOL)], limit)
-    return make_picks(view, start_offers(rows, view.keywords_at(rows)), np.full(len(rows), 100.0))
+    return make_picks(view, start_offers(rows, _about(view, rows)), np.full(len(rows), 100.0))
 
 
 def _reasons(from_reader: DistanceFromReader, rows: np.ndarray) -> list[str]:
     view = from_reader.view
     if view.has_custom_axis:
         return [_axis_reason(from_reader, row) for row in rows]
-    return far_reasons(view.catalog.lens, view.history_subjects, view.keywords_at(rows))
+    return far_reasons(
+        view.catalog.lens, view.history_subjects, view.history_wordings, _about(view, rows)
+    )
+
+
+def _about(view: Viewpoint, rows: np.ndarray) -> list[list[Phrase]]:
+    return subjects_in_words(
+        view.catalog.lens, view.subjects_at(rows), view.wordings_at(rows.tolist())
+    )
 
 
 def _axis_reason(from_reader: DistanceFromReader, row: int) -> str:

@@ -41,13 +41,17 @@ def are_new(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
 
 def appeal(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
     """A factor on each row's merit."""
-    catalog, now = view.catalog, time.time()
-    shown = map(view.showings.get, catalog.ids[rows].tolist())
-    times = np.array(
-        [mark.times - (now - mark.marked_at < SITTING_GAP) if mark else 0 for mark in shown]
-    )
+    fading = _FADE ** times_passed_over(view, rows)
     return (
-        recency(catalog.published[rows]) * _FADE**times * _NEW_ARRIVAL_BOOST ** are_new(view, rows)
+        recency(view.catalog.published[rows]) * fading * _NEW_ARRIVAL_BOOST ** are_new(view, rows)
+    )
+
+
+def times_passed_over(view: Viewpoint, rows: np.ndarray) -> np.ndarray:
+    """In how many earlier sittings each row was shown."""
+    now, shown = time.time(), map(view.showings.get, view.catalog.ids[rows].tolist())
+    return np.array(
+        [mark.times - (now - mark.marked_at < SITTING_GAP) if mark else 0 for mark in shown]
     )
 
 

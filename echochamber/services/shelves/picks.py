@@ -9,7 +9,7 @@ from echochamber.ranking.sides import Side
 from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.freshness import are_new
-from echochamber.services.shelves.offers import Offer
+from echochamber.services.shelves.offers import Kind, Offer
 from echochamber.store.posts import Post
 
 
@@ -22,7 +22,11 @@ class Pick:
     reason: str
     side: Side
     is_new: bool
-    distance: float | None = None
+    distance: float | None
+    kind: Kind | None
+    read_id: int | None
+    """The post that it answers, unless that is a page from an uploaded history."""
+    is_opposed: bool
 
 
 def make_picks(view: Viewpoint, offers: Sequence[Offer], percentiles: np.ndarray) -> list[Pick]:
@@ -31,7 +35,16 @@ def make_picks(view: Viewpoint, offers: Sequence[Offer], percentiles: np.ndarray
     found, sides, new = view.posts_at(rows), described_at(view, rows), are_new(view, rows).tolist()
     return [
         Pick(
-            found[offer.index], offer.score, percentile, offer.reason, side, is_new, offer.distance
+            found[offer.index],
+            offer.score,
+            percentile,
+            offer.reason,
+            side,
+            is_new,
+            offer.distance,
+            offer.kind,
+            None if offer.read is None else view.history.visits[offer.read].post_id,
+            offer.is_opposed,
         )
         for offer, percentile, side, is_new in zip(
             offers, percentiles.tolist(), sides, new, strict=True

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.lens.corpus import Corpus
-from echochamber.lens.fit import MOST_DEFAULT_AXES, FitOptions, fit_lens
+from echochamber.lens.fit import MOST_DEFAULT_AXES, FitOptions, fit_lens_without_topics
 from echochamber.lens.model import Lens
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.leaning import score_leaning
@@ -21,8 +22,10 @@ from echochamber.services.shelves.offers import (
     far_offers,
     far_reasons,
     start_offers,
+    subjects_in_words,
 )
 from echochamber.sources.addresses import is_forum
+from echochamber.text.phrases import Phrase, Wording
 
 _SMALL_CORPUS = 200
 
@@ -70,8 +73,14 @@ def rerank(
     read = Posts(subjects[:reads], sides[:reads], corpus.outlets[:reads])
     unread = Posts(subjects[reads:], sides[reads:], corpus.outlets[reads:])
     if reads and strategy == "bridge":
-        titles = [item.text.strip().partition("\n")[0] for item in items[:reads]]
-        offers = bridge_offers(lens, read, titles, unread, limit, challenge, off_topic_too=True)
+        offers = bridge_offers(
+            lens,
+            (read, corpus.wordings),
+            (unread, partial(_wordings_after, corpus, reads)),
+            limit,
+            challenge,
+            keeping_all=True,
+        )
     else:
         offers = _by_distance(lens, corpus, read, unread, limit)
     described = unread.sides.describe(POLITICAL_WINGS)
@@ -80,7 +89,10 @@ def rerank(
             id=candidates[offer.index].id,
             outlet=candidates[offer.index].outlet,
             side=described[offer.index],
-            **vars(offer),
+            index=offer.index,
+            score=offer.score,
+            reason=offer.reason,
+            distance=offer.distance,
         )
         for offer in offers
     ]
@@ -89,16 +101,25 @@ def rerank(
 def _by_distance(lens: Lens, corpus: Corpus, read: Posts, unread: Posts, limit: int) -> list[Offer]:
     reads, placement = len(read.outlets), lens.place(corpus)
     positions = placement.positions[reads:]
-    keywords = lens.keywords(corpus.counts, placement.positions)[reads:]
+
+    def about(chosen: np.ndarray) -> list[list[Phrase]]:
+        return subjects_in_words(
+            lens, unread.subjects[chosen], _wordings_after(corpus, reads, chosen.tolist())
+        )
+
     if not reads:
         chosen = varied(positions, np.ones(len(positions)), number_outlets(unread.outlets), limit)
-        return start_offers(chosen, [keywords[index] for index in chosen])
+        return start_offers(chosen, about(chosen))
     # A text of which the lens knows no word is not far away: it has no place at all.
     has_a_place = placement.known_words[reads:] > 0
     measured = distances(positions, centroid(placement.positions[:reads])) * has_a_place
     chosen = top(measured, limit)
-    reasons = far_reasons(lens, read.subjects, [keywords[index] for index in chosen])
+    reasons = far_reasons(lens, read.subjects, corpus.wordings, about(chosen))
     return far_offers(chosen, measured[chosen], measured.max(), reasons)
+
+
+def _wordings_after(corpus: Corpus, reads: int, places: Sequence[int]) -> list[Wording]:
+    return corpus.wordings([reads + place for place in places])
 
 
 def _own_lens(items: Sequence[Item], corpus: Corpus) -> Lens:
@@ -109,7 +130,7 @@ def _own_lens(items: Sequence[Item], corpus: Corpus) -> Lens:
         corpus = Corpus.from_texts(
             [item.text for item in items] + ["padding0", "padding1"], [*corpus.outlets, None, None]
         )
-    return fit_lens(corpus, options)
+    return fit_lens_without_topics(corpus, options)
 
 
 def _sides(items: Sequence[Item], corpus: Corpus, weights: Bundle | None) -> Sides:

@@ -124,7 +124,7 @@ def test_a_failed_automatic_fit_is_not_retried_at_once(library, later):
     later(10)
     for _ in range(2):
         Worker(library).run_until_idle()
-    assert [job.status for job in kinds.recent_jobs(library)] == ["failed"]
+    assert [job.status for job in kinds.recent_jobs(library) if job.kind == "fit"] == ["failed"]
 
 
 def test_the_topics_view_is_laid_out_in_the_background(library, ids):

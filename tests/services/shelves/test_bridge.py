@@ -9,7 +9,7 @@ from echochamber.services.reader import browsing
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.shelves import bridge
-from echochamber.services.stories.coverage import other_coverage
+from echochamber.services.stories.telling import other_coverage
 from tests.helpers import TOPICS, add, names, new_reader, picks, post
 
 SIDES = ("left", "center", "right")
@@ -85,20 +85,32 @@ def test_of_two_equal_posts_the_recent_one_is_offered(library, sided):
     assert ("new" in order, "old" in order) == (True, False)
 
 
-def test_the_reason_names_the_read_post_the_words_and_the_side(library, sided):
+def test_the_reason_names_the_read_post_and_the_side(library, sided):
     read, _ = browsing.open_post(library, sided["rent-left0"])
-    reason = bridges(library, [read.id])[0].reason
-    assert reason.startswith(f"Like “{read.title}”, it covers ")
-    assert reason.endswith("It comes from the right; your reading on this leans to the left.")
+    first = bridges(library, [read.id])[0]
+    assert (first.kind, first.read_id) == ("topic", read.id)
+    assert first.reason == (
+        f"On a topic close to “{read.title}”. "
+        "It comes from the right; your reading on this leans to the left."
+    )
 
 
-def test_with_unknown_sides_it_prefers_other_outlets_and_says_so(library):
+def test_ones_own_side_is_offered_only_towards_the_familiar_end(library, sided):
+    familiar, usual = (
+        bridges(library, reads(sided, "rent-left"), 50, challenge=at) for at in (0.2, 0.7)
+    )
+    assert "rent-left" not in kinds(usual)
+    own = [pick.reason for pick in familiar if pick.side.label == "left"]
+    assert own
+    assert all(reason.endswith("from the left, like your reading on this.") for reason in own)
+
+
+def test_with_unknown_sides_it_prefers_other_outlets_and_claims_no_side(library):
     ids = add(library, [post(topic, n, outlet=f"o{n % 2}") for topic in TOPICS for n in range(10)])
     fitting.ensure_a_lens(library)
     first = bridges(library, [ids["rent-0"], ids["rent-2"]])[0]
-    assert first.reason.endswith(
-        "Its side is unknown: this is the same topic from another outlet, o1."
-    )
+    assert (first.post.outlet, first.is_opposed) == ("o1", False)
+    assert "comes from" not in first.reason
 
 
 def test_off_topic_posts_never_pad_the_shelf(library, ids):
@@ -134,7 +146,7 @@ def test_a_custom_axis_can_be_the_divide(library, ids):
 def test_an_open_post_lists_other_outlets_on_its_story(sample):
     opened = browsing.list_posts(sample, Reader(), external_id="immigration-1").items[0]
     with viewpoint(sample, Reader()) as view:
-        others = [other for other, _ in other_coverage(view, opened.id)]
+        others = [version.post for version in other_coverage(view, opened)]
     assert {browsing.open_post(sample, other.id)[1].metadata["story"] for other in others} == {
         "visa-bill"
     }

@@ -1,3 +1,4 @@
+import re
 import time
 from datetime import UTC, date, datetime, timedelta
 
@@ -68,10 +69,20 @@ def test_a_newcomer_gets_one_of_each_topic(library, ids):
     assert len({name.partition("-")[0] for name in names(picks(library, Reader(), limit=4))}) == 4
 
 
-def test_the_reason_names_the_posts_words(library, ids):
-    pick = picks(library, new_reader(library, ids["rent-0"]))[0]
-    first_word = pick.reason.split()[1].strip(",")
-    assert first_word in browsing.open_post(library, pick.post.id)[1].text
+def test_a_reason_names_phrases_that_the_post_really_has(sample):
+    found = picks(sample, sample_reader(sample, "immigration-1"), limit=20)
+    named = {
+        pick.post.id: about[1]
+        for pick in found
+        if (about := re.match(r"About (.*), far from", pick.reason))
+    }
+    assert named
+    for post_id, phrases in named.items():
+        post, content = browsing.open_post(sample, post_id)
+        for phrase in phrases.split(" and "):
+            assert (
+                re.sub("^(the|an?) ", "", phrase).lower() in f"{post.title} {content.text}".lower()
+            )
 
 
 def test_a_thin_post_is_not_offered_unless_its_source_has_only_titles(library, ids, tmp_path):
@@ -209,3 +220,28 @@ def test_unread_lists_exactly_what_may_be_offered(library, ids, chosen):
         assert sorted(one.id for one in unread.items) == view.catalog.ids[view.offerable()].tolist()
     assert unread.total == len(unread.items)
     assert "de" in {one.language for one in unread.items}
+
+
+def sample_reader(sample, *names):
+    found = (browsing.list_posts(sample, Reader(), external_id=name).items[0] for name in names)
+    return new_reader(sample, *(one.id for one in found))
+
+
+def test_what_a_reading_centres_on_comes_from_what_was_read(sample):
+    reader = sample_reader(sample, *(f"border-fence-{n}" for n in range(1, 7)))
+    assert all(
+        "centres on" in pick.reason and "fence" in pick.reason for pick in picks(sample, reader)
+    )
+
+
+def test_a_scattered_reading_is_said_to_centre_on_nothing(sample):
+    reader = sample_reader(sample, "baking-1", "border-fence-1", "insulin-cap-1", "phone-ban-1")
+    assert not any("centres on" in pick.reason for pick in picks(sample, reader))
+
+
+def test_a_subject_that_was_just_read_is_not_on_the_far_shelf(library, ids):
+    reader = new_reader(library, ids["space-0"], *(ids[f"rent-{n}"] for n in range(6)))
+    assert {name.partition("-")[0] for name in names(picks(library, reader, limit=12))} == {
+        "baking",
+        "cycling",
+    }

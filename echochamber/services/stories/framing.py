@@ -1,0 +1,49 @@
+"""The phrases that only one camp uses for a story."""
+
+from echochamber.services.reader.viewpoint import Viewpoint
+from echochamber.services.stories.telling import Story
+from echochamber.store import posts
+from echochamber.text.phrases import Phrase, Wording, telling_phrases
+from echochamber.text.stopwords import FILLER_WORDS
+
+_PHRASES_A_CAMP = 5
+_SAME_WORD_LETTERS = 5
+
+
+def own_phrases(view: Viewpoint, story: Story) -> dict[int, list[str]]:
+    """For each wing, what it says and the other never does, in the texts that are stored."""
+    by_wing = {
+        wing: [one.post for one in story.versions if one.side.wing == wing] for wing in (0, 2)
+    }
+    if not all(by_wing.values()):
+        return {}
+    said = posts.contents(view.connection, [post.id for post, _ in story.every_post])
+    outlets = " ".join(post.outlet or "" for post, _ in story.every_post).lower().replace(" ", "")
+    found = {}
+    for wing, ours in by_wing.items():
+        theirs = [post for post, side in story.every_post if side.wing == 2 - wing]
+        their_text = " ".join(f"{post.title} {said[post.id].text}" for post in theirs).lower()
+        wordings = view.wordings_at(view.catalog.present_rows([post.id for post in ours]).tolist())
+        found[wing] = [phrase.spelling for phrase in _theirs_alone(wordings, their_text, outlets)]
+    return found
+
+
+def _theirs_alone(wordings: list[Wording], other_text: str, outlets: str) -> list[Phrase]:
+    def is_unshared(phrase: Phrase) -> bool:
+        # "Joe Biden" against "President Biden", or "tax cut" against "tax cuts", is no difference.
+        has_own_word = [
+            word[:_SAME_WORD_LETTERS] not in other_text
+            for word in phrase.words
+            if word not in FILLER_WORDS
+        ]
+        is_stressed = sum(one.uses(phrase) + one.dwells_on(phrase) for one in wordings) > 1
+        is_own = all(has_own_word) if phrase.is_name else any(has_own_word)
+        return is_stressed and is_own and phrase.key.replace(" ", "") not in outlets
+
+    return telling_phrases(
+        wordings,
+        lambda word: sum(one.flat.count(f" {word} ") for one in wordings) or 1,
+        _PHRASES_A_CAMP,
+        least_uses=1,
+        is_wanted=is_unshared,
+    )

@@ -1,0 +1,57 @@
+"""The library's divide: what its two camps are called, and where its outlets stand."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+
+import orjson
+import sqlalchemy as sa
+
+from echochamber.sources.outlets import OutletDirectory
+from echochamber.sources.sides import Camps
+from echochamber.store import state
+from echochamber.store.database import upsert, where_in
+from echochamber.store.tables import outlet_sides
+
+_CAMPS, _VERSION = "camps", "divide_version"
+_SIDES = sa.select(outlet_sides).order_by(outlet_sides.c.name)
+
+
+def version(connection: sa.Connection) -> str | None:
+    """It changes whenever a camp or a side does."""
+    return state.value(connection, _VERSION)
+
+
+def camps(connection: sa.Connection) -> Camps:
+    return Camps(*orjson.loads(state.value(connection, _CAMPS) or "[]"))
+
+
+def set_camps(connection: sa.Connection, named: Camps) -> None:
+    state.set_value(connection, _CAMPS, orjson.dumps(list(named)).decode())
+    state.set_value(connection, _VERSION, secrets.token_hex(8))
+
+
+def sides(connection: sa.Connection, directory: OutletDirectory) -> dict[str, float]:
+    """By each outlet's present name."""
+    return {directory.meant_by(row.name): row.side for row in connection.execute(_SIDES)}
+
+
+def set_sides(
+    connection: sa.Connection, directory: OutletDirectory, chosen: Mapping[str, float | None]
+) -> None:
+    """None takes an outlet's side away. Each replaces the same outlet under any other spelling."""
+    by_outlet = {directory.meant_by(name): side for name, side in chosen.items()}
+    stored: Sequence[str] = connection.scalars(_SIDES).all()
+    where_in(
+        connection,
+        sa.delete(outlet_sides),
+        outlet_sides.c.name,
+        [name for name in stored if directory.meant_by(name) in by_outlet],
+    )
+    # A site's address outlasts its name, which goes with the posts that gave it.
+    rows = [
+        {"name": directory.site_named(name) or name, "side": side}
+        for name, side in by_outlet.items()
+        if side is not None
+    ]
+    upsert(connection, outlet_sides, rows)
+    state.set_value(connection, _VERSION, secrets.token_hex(8))
