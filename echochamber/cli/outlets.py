@@ -50,6 +50,8 @@ def list_outlets(library: Library, as_json: bool) -> None:
         for one in page.items
     ]
     print_table(("Outlet", "Posts", "Side", "Suggested (model-labelled)", "Latest headline"), rows)
+    for title, (low, high) in page.suggested_camps.items():
+        say(f"The pack “{title}” suggests sides after `flask outlets camps {low} {high}`.")
 
 
 # Otherwise a side of -1 would be taken for an option.

@@ -63,6 +63,9 @@ def add(
         )
         say(f"Saved {saved.spec}")
     say("`flask pull` fetches them now, and a running server does so by itself.")
+    if pack:
+        low, high = country_packs()[pack].camps
+        say(f"Then confirm the suggested sides, {low} or {high}, on the Outlets page.")
 
 
 @sources.command("list")

@@ -25,8 +25,8 @@ class StarterFeed:
 class NewsFeed:
     title: str
     url: str
-    site: str
-    """Where its articles are, which is the outlet that they get."""
+    sites: list[str]
+    """Where its articles are, which is the outlet that they get. The BBC has two."""
     side: float
     """A model-labelled suggestion, on its pack's divide."""
 

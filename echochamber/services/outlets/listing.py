@@ -11,8 +11,8 @@ from echochamber.services.library import Library
 from echochamber.services.reader.sides import estimates_at
 from echochamber.sources.outlets import OutletDirectory
 from echochamber.sources.sides import LEFT_AND_RIGHT, Camps
-from echochamber.sources.starter import country_packs
-from echochamber.store import divide, outlets
+from echochamber.sources.starter import CountryPack, country_packs
+from echochamber.store import divide, outlets, sources
 
 _HEADLINES = 3
 
@@ -43,7 +43,7 @@ class OutletPage:
     placed: int
     camps: Camps
     suggested_camps: dict[str, Camps]
-    """By pack, other camps in which a starter pack could place outlets that are here."""
+    """By title, the other camps in which a followed pack could place outlets that are here."""
 
 
 def list_outlets(library: Library, start: int = 0, limit: int | None = None) -> OutletPage:
@@ -52,11 +52,12 @@ def list_outlets(library: Library, start: int = 0, limit: int | None = None) -> 
     with library.database.read() as connection:
         directory, camps = outlets.directory(connection), divide.camps(connection)
         sides, counts = divide.sides(connection, directory), outlets.post_counts(connection)
-        by_camps = _suggestions(directory)
+        followed = {source.spec for source in sources.every(connection) if source.saved}
+        packs = [(pack, _suggestions(pack, directory)) for pack in country_packs().values()]
         suggested = {
             name: side
-            for (_, of), places in by_camps.items()
-            if of == camps
+            for pack, places in packs
+            if pack.camps == camps
             for name, side in places.items()
         }
         items = [
@@ -71,10 +72,13 @@ def list_outlets(library: Library, start: int = 0, limit: int | None = None) -> 
             )
             for name in list(counts)[start:][:limit]
         ]
+    # A post from the BBC does not make a library British. Following the British pack does.
     others = {
-        title: of
-        for (title, of), places in by_camps.items()
-        if of != camps and places.keys() - sides.keys() - suggested.keys()
+        pack.title: pack.camps
+        for pack, places in packs
+        if pack.camps != camps
+        and any(feed.url in followed for feed in pack.feeds)
+        and places.keys() - sides.keys() - suggested.keys()
     }
     return OutletPage(items, len(counts), len(counts.keys() & sides.keys()), camps, others)
 
@@ -85,13 +89,13 @@ def unplaced_count(library: Library) -> int:
         return len(directory.names - divide.sides(connection, directory).keys())
 
 
-def _suggestions(directory: OutletDirectory) -> dict[tuple[str, Camps], dict[str, float]]:
-    """By pack, the sides that it suggests for outlets that are here."""
+def _suggestions(pack: CountryPack, directory: OutletDirectory) -> dict[str, float]:
+    """For the outlets that are here."""
     return {
-        (pack.title, pack.camps): {
-            name: feed.side for feed in pack.feeds if (name := directory.find(feed.site))
-        }
-        for pack in country_packs().values()
+        name: feed.side
+        for feed in pack.feeds
+        for site in feed.sites
+        if (name := directory.find(site))
     }
 
 
