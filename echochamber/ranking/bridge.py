@@ -16,7 +16,8 @@ _NEAREST_READS = np.array([0.3, 0.25, 0.25, 0.2])
 _INTEREST_FAIRNESS = 0.3
 _NEWS_GAIN, _LEAST_NEWS_OVERLAP = 6.0, 0.1
 _ON_TOPIC_SHARE = 0.25
-_ON_TOPIC_LIKENESS = 0.06
+_ON_TOPIC_LIKENESS = 0.3
+"""Below this, one shared word such as "bill" is often all that two posts have in common."""
 _CLEAR_LEAN = 0.1
 _LEAST_TOPIC_SHARE, _MOST_TOPIC_SHARE = 0.1, 0.9
 _MOST_DRIFT = 0.3

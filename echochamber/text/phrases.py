@@ -23,10 +23,13 @@ _PREPOSITION_LIST = "about against among by for from in into of on over through 
 _PREPOSITIONS = frozenset(_PREPOSITION_LIST.split())
 _RANK_LIST = "ceo dr gov judge justice mr mrs ms president rep secretary sen senator speaker vice"
 _RANKS = frozenset(_RANK_LIST.split())
+_PAST_TENSES = frozenset({"began", "fell", "grew", "held", "rose", "shot", "struck", "won"})
+_JOINERS = frozenset({"and", "for", "of"})
 _ARTICLE_ORDER = ("", "the", "a", "an")
 _USES_OF_A_SUBJECT = 3
 _LONGEST = 3
 _LONGEST_NAME = 4
+_LONGEST_ACRONYM = 6
 _BEST_CONSIDERED = 40
 _SAME_WORD_LETTERS = 5
 
@@ -166,7 +169,15 @@ def _phrases(pieces: Sequence[str], stop: frozenset[str]) -> Iterator[Phrase]:
             places = list(run)
             before = pieces[places[0] - 1].lower() if places[0] else "\n"
             words = [pieces[place] for place in places]
+            if _is_half_a_name(words, pieces[places[-1] + 1 : places[-1] + 4]):
+                continue
             yield from filter(_says_something, _in_run(words, before, stop))
+
+
+def _is_half_a_name(words: Sequence[str], after: Sequence[str]) -> bool:
+    """As the first word of "Centers for Disease Control" is."""
+    is_joined = len(after) == 3 and after[0] in _JOINERS
+    return len(words) == 1 and is_joined and all(one.istitle() for one in (*words, *after[1:]))
 
 
 def _in_run(words: list[str], before: str, stop: frozenset[str]) -> Iterator[Phrase]:
@@ -185,7 +196,8 @@ def _in_run(words: list[str], before: str, stop: frozenset[str]) -> Iterator[Phr
     opens_a_noun = (
         article or before in _PREPOSITIONS or (before in stop and before not in ENGLISH_STOP_WORDS)
     )
-    is_a_noun = words[-1].islower() and not words[-1].endswith(("ed", "ly"))
+    last = words[-1]
+    is_a_noun = last.islower() and not (last.endswith(("ed", "ly")) or last in _PAST_TENSES)
     if (opens_a_noun or before == "'s") and is_a_noun:
         # "A sweeping new border wall" is also about "the border wall".
         for length in range(min(len(words), 2), min(len(words), _LONGEST) + 1):
@@ -199,6 +211,11 @@ def _phrase(words: Sequence[str], article: str, *, is_name: bool) -> Phrase:
 
 
 def _says_something(phrase: Phrase) -> bool:
+    if any(
+        word.isalpha() and word.isupper() and len(word) > _LONGEST_ACRONYM
+        for word in phrase.spelling.split()
+    ):
+        return False
     fillers = [word in FILLER_WORDS for word in phrase.key.split()]
     # "Climate change" and "health plan" end well enough, and "new law" starts badly.
     return len(phrase.key) > 2 and not (all(fillers) if phrase.is_name else fillers[0])

@@ -1,9 +1,7 @@
 import pytest
 
 from echochamber.panels.stance import neural_available
-from echochamber.services.reader import browsing
-from echochamber.services.reader.model import Reader
-from tests.helpers import Api
+from tests.helpers import Api, posts
 
 QUESTION = "Should the minimum wage be raised?"
 FOR = "Raising the minimum wage would lift millions of workers out of poverty and help the economy."
@@ -43,18 +41,13 @@ def test_a_thread_may_be_nested(api):
     assert [(one["author"], one["parent_author"]) for one in reply["replies"]] == [("b", "a")]
 
 
-def test_the_opposing_argument_takes_the_other_side(sample, api):
-    listed = browsing.list_posts(sample, Reader(), query="minimum wage").items
-    arguments = [
-        api.get(f"/posts/{one.id}/panels", question=QUESTION)["argument"] for one in listed
-    ]
-    opposed = [
-        (one["stance"]["label"], one["opposition"]["stance"]["label"])
-        for one in arguments
-        if one["opposition"]
-    ]
-    assert opposed
-    assert all(set(pair) == {"pro", "con"} for pair in opposed)
+def test_the_opposing_argument_takes_the_other_side(admin):
+    arguments = [{"id": "for", "text": FOR}, {"id": "against", "text": AGAINST}]
+    pro, con, *_ = admin.post("/posts", {"items": [*arguments, *posts()]})["items"]
+    for post, other, label in ((pro, con, "con"), (con, pro, "pro")):
+        panels = admin.get(f"/posts/{post['id']}/panels", question=QUESTION)
+        opposition = panels["argument"]["opposition"]
+        assert (opposition["post"]["id"], opposition["stance"]["label"]) == (other["id"], label)
 
 
 def test_a_missing_model_gives_one_line_and_the_bundled_answer(make_app, tmp_path, caplog):

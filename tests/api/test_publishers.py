@@ -66,7 +66,10 @@ def test_scores_filter_by_outlet_source_and_id(admin, ids, strategy):
     admin.post("/visits", {"post_id": ids["rent-0"]}, reader="u/1")
     assert ranked(admin, strategy=strategy, outlet="guest.example", source="api") == ["rent-20"]
     left = ranked(
-        admin, strategy=strategy, exclude=[f"{ids['rent-1']},{ids['rent-2']}", ids["rent-3"]]
+        admin,
+        strategy=strategy,
+        challenge=0,
+        exclude=[f"{ids['rent-1']},{ids['rent-2']}", ids["rent-3"]],
     )
     assert "rent-4" in left
     assert not {"rent-1", "rent-2", "rent-3"} & set(left)

@@ -133,7 +133,7 @@ def test_an_untitled_post_shows_its_opening_words(sample, api):
         ("GET", "/posts", None, {"q": "a\0b"}, 422, "NUL"),
         ("GET", "/posts/99999999999999999999", None, {}, 404, "not found"),
         ("PATCH", "/preferences", {"x_axis": "unicorn:1"}, {}, 422, "unicorn"),
-        ("PATCH", "/preferences", {"x_axis": "13"}, {}, 422, "no axis 13"),
+        ("PATCH", "/preferences", {"x_axis": "99"}, {}, 422, "no axis 99"),
         ("PATCH", "/preferences", {"lens": "nope"}, {}, 404, "no lens"),
         ("PUT", "/scores", None, {}, 405, "not allowed"),
     ],

@@ -16,6 +16,8 @@ def spellings(text, language=None):
         ("Despite that, it grew.", set()),
         ("Show HN: A Tiny Compiler In Rust", set()),
         ("Click on the image to enlarge the caption.", set()),
+        ("They went and asked Centers for Disease Control about it.", {"Disease Control"}),
+        ("It was DISMISSED on Jan. 6, as the jobless rate rose.", set()),
         ("Read it at https://a.example/the-big-thing now.", set()),
     ],
 )

@@ -86,7 +86,7 @@ def test_a_sources_settings_are_changed_back_and_forth(library, address, page):
 
     subscriptions.subscribe(library, "https://paper.example/feed")
     page.goto(f"{address}/sign-in/{admin.sign_in_code(library)}")
-    for side, leaning, full_text in (("left", -1, True), ("side not set", None, False)):
+    for side, leaning, full_text in (("left", -1, True), ("side by outlet", None, False)):
         page.select_option("[name=side]", label=side)
         page.set_checked("#status [name=full_text]", full_text)
         eventually(lambda wanted=(leaning, full_text): settings() == wanted, 20)

@@ -54,8 +54,8 @@ def test_saving_and_dismissing(sample, browser):
 
 
 def test_a_side_is_corrected_in_one_click(sample, browser):
-    [button] = browser.open("/posts/1").xpath("//button[@value='right']")
-    page = browser.submit(button.get("formaction"), choice="right", next="/posts/1")
+    [button] = browser.open("/posts/1").xpath("//button[.='right']")
+    page = browser.submit(button.get("formaction"), choice=button.get("value"), next="/posts/1")
     assert "right (your correction)" in text_of(page, "//article")
 
 
