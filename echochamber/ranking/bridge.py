@@ -18,6 +18,8 @@ _NEWS_GAIN, _LEAST_NEWS_OVERLAP = 6.0, 0.1
 _ON_TOPIC_SHARE = 0.25
 _ON_TOPIC_LIKENESS = 0.3
 """Below this, one shared word such as "bill" is often all that two posts have in common."""
+_SMALL_LIBRARY = 800
+_WORDS_IN_COMMON, _SHARE_OF_A_SHORT_TEXT = 5, 0.25
 _CLEAR_LEAN = 0.1
 _LEAST_TOPIC_SHARE, _MOST_TOPIC_SHARE = 0.1, 0.9
 _MOST_DRIFT = 0.3
@@ -57,6 +59,7 @@ def rank_bridges(
     challenge: float = DEFAULT_CHALLENGE,
     appeal: np.ndarray | float = 1.0,
     timeliness: np.ndarray | float = 0.0,
+    library_size: float = np.inf,
 ) -> list[Bridge]:
     """The best `limit` candidates, with off-topic ones and reprints last.
 
@@ -70,7 +73,8 @@ def rank_bridges(
     likeness = candidates.subjects.likeness(history.subjects, overlap) * (overlap > 0)
     news = _NEWS_GAIN * timeliness * (overlap - _LEAST_NEWS_OVERLAP).clip(min=0)
     interest = _interest(likeness * _fairness(history.subjects)) + news.max(axis=1)
-    on_topic = (likeness.max(axis=1) >= _ON_TOPIC_LIKENESS) & (overlap.max(axis=1) < _REPRINT)
+    on_topic = _shares_enough(candidates.subjects, history.subjects, likeness, library_size)
+    on_topic &= overlap.max(axis=1) < _REPRINT
     on_topic &= interest >= _ON_TOPIC_SHARE * _usual_best(interest * on_topic)
 
     heard = _heard(likeness, history.sides) - _drift(history.sides, candidates.sides)
@@ -110,6 +114,22 @@ def rank_bridges(
         )
         for row, score in zip(order, scores, strict=True)
     ]
+
+
+def _shares_enough(
+    candidates: Subjects, history: Subjects, likeness: np.ndarray, library_size: float
+) -> np.ndarray:
+    """Whether each has enough words in common with the reads that it is close to.
+
+    Axes fitted on a few posts only repeat their words, so two teasers can be alike by one stock
+    phrase, such as "a bipartisan group of senators". A large library's axes need no such check.
+    """
+    in_common = (candidates.words_in_common(history) * (likeness >= _ON_TOPIC_LIKENESS)).sum(axis=1)
+    lengths = np.minimum(
+        np.diff(candidates.words.indptr), np.diff(history.words.indptr)[likeness.argmax(axis=1)]
+    )
+    needed = (_SHARE_OF_A_SHORT_TEXT * lengths).clip(max=_WORDS_IN_COMMON)
+    return in_common > needed * _SMALL_LIBRARY / max(library_size, _SMALL_LIBRARY)
 
 
 def _usual_best(values: np.ndarray) -> float:

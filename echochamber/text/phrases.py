@@ -121,8 +121,9 @@ def subject_phrases(texts: Sequence[Wording], weight_of: Callable[[str], float])
     """What one text is about, or all of a few. Often that cannot be said, and then it is empty."""
 
     def is_a_subject(phrase: Phrase) -> bool:
-        # "Immigration" is a subject by itself, and "the victory" is not.
-        if phrase.article and not phrase.is_name and len(phrase.words) == 1:
+        # "Immigration" is a subject by itself, and "the victory" and "a federal judge" are not.
+        is_vague = len(phrase.words) == 1 or phrase.article != "the"
+        if phrase.article and not phrase.is_name and is_vague:
             return False
         return all(text.dwells_on(phrase) for text in texts)
 
@@ -169,15 +170,16 @@ def _phrases(pieces: Sequence[str], stop: frozenset[str]) -> Iterator[Phrase]:
             places = list(run)
             before = pieces[places[0] - 1].lower() if places[0] else "\n"
             words = [pieces[place] for place in places]
-            if _is_half_a_name(words, pieces[places[-1] + 1 : places[-1] + 4]):
+            if _ends_in_half_a_name(words, pieces[places[-1] + 1 : places[-1] + 4]):
                 continue
             yield from filter(_says_something, _in_run(words, before, stop))
 
 
-def _is_half_a_name(words: Sequence[str], after: Sequence[str]) -> bool:
-    """As the first word of "Centers for Disease Control" is."""
+def _ends_in_half_a_name(words: Sequence[str], after: Sequence[str]) -> bool:
+    """As "asked Centers" does, before "for Disease Control"."""
     is_joined = len(after) == 3 and after[0] in _JOINERS
-    return len(words) == 1 and is_joined and all(one.istitle() for one in (*words, *after[1:]))
+    is_alone = len(words) == 1 or words[-2].islower()
+    return is_alone and is_joined and all(one.istitle() for one in (words[-1], *after[1:]))
 
 
 def _in_run(words: list[str], before: str, stop: frozenset[str]) -> Iterator[Phrase]:

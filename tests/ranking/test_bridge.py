@@ -83,3 +83,17 @@ def test_appeal_decides_between_equals():
 
 def test_with_no_history_or_no_candidates_there_are_no_bridges():
     assert order(posts(), posts((RENT, LEFT))) == order(posts((RENT, LEFT)), posts()) == []
+
+
+def test_a_small_library_needs_more_in_common_than_one_stock_phrase():
+    def teasers(*rows):
+        words = np.array([np.isin(np.arange(40), row) for row in rows], np.float32)
+        subjects = Subjects(sparse.csr_array(unit_rows(words)), np.ones((len(rows), 1)))
+        return Posts(subjects, Sides.unknown(len(rows)), [None] * len(rows))
+
+    def offered(library_size):
+        candidates = teasers(range(13, 29), range(8, 24))
+        ranked = rank_bridges(teasers(range(16)), candidates, 2, library_size=library_size)
+        return {bridge.candidate for bridge in ranked if bridge.adds_something}
+
+    assert (offered(300), offered(5000)) == ({1}, {0, 1})

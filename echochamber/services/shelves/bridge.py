@@ -56,6 +56,7 @@ def _topic_offers(
         view.preferences.challenge,
         appeal=appeal(view, rows),
         timeliness=_timeliness(view, rows, answered),
+        library_size=len(allowed),
         wing_names=wing_names(view),
     )
     return [replace(offer, index=int(rows[offer.index])) for offer in offers]
