@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from echochamber.services.outlets import placing
 from tests.helpers import Api, text_of
 from tests.news import REPORTS, a_day, publish
 
@@ -105,6 +106,30 @@ def test_sides_go_out_and_come_back_as_csv(library, api, admin, run, tmp_path, i
         run("outlets", "set", name, "unknown")
     assert "4 outlets placed" in run("outlets", "import", tmp_path / "sides.csv").output
     assert sides(api) == chosen
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "jsonl"])
+@pytest.mark.parametrize("camps", [("left", "right"), ("=Leave", "Remain"), ("right", "left")])
+def test_every_name_and_side_survives_the_round_trip(library, api, run, tmp_path, camps, ending):
+    chosen = {"=1+1": -1, "@home": -0.5, "'t Nieuws": 0, 'The "Post", Weekly': 0.3, "+972": 1}
+    publish(library, *({"title": f"News from {name}", "outlet": name} for name in chosen))
+    run("outlets", "camps", *camps)
+    placing.place(library, chosen)
+    run("outlets", "export", tmp_path / f"sides.{ending}")
+    placing.place(library, dict.fromkeys(chosen))
+    run("outlets", "import", tmp_path / f"sides.{ending}")
+    assert sides(api) == chosen
+
+
+def test_an_outlet_listed_with_two_sides_is_named_and_not_placed(api, run, tmp_path, ids):
+    (tmp_path / "list.csv").write_text(
+        "outlet,side\nleft.example,left\nwww.left.example,right\n"
+        "right.example,right\nwww.right.example,1\n"
+    )
+    output = run("outlets", "import", tmp_path / "list.csv").output
+    assert "“left.example” is listed with different sides" in output
+    assert "1 outlet placed" in output
+    assert sides(api) == {"right.example": 1}
 
 
 def test_someone_elses_list_is_read_and_its_bad_rows_are_named(api, run, tmp_path, ids):

@@ -59,13 +59,22 @@ def place(library: Library, chosen: Mapping[str, Any]) -> None:
 def import_sides(library: Library, file: BinaryIO, name: str) -> tuple[int, list[str]]:
     """How many outlets the list placed, and what was skipped. They need have no posts yet."""
     rows = list(read_outlet_list(file, name, camps(library)))
-    sides = dict(row for row in rows if not isinstance(row, Problem))
     problems = [str(row) for row in rows if isinstance(row, Problem)]
-    if not sides:
-        raise InputError(f"{name} gives no outlet a side. {' '.join(problems[:1])}".strip())
     with library.database.write() as connection:
         changes.lock_library(connection)
-        divide.set_sides(connection, outlets.directory(connection), sides)
+        directory = outlets.directory(connection)
+        given: dict[str, set[float]] = {}
+        for outlet, side in (row for row in rows if not isinstance(row, Problem)):
+            given.setdefault(directory.meant_by(outlet), set()).add(side)
+        sides = {outlet: min(found) for outlet, found in given.items() if len(found) == 1}
+        problems += [
+            f"“{outlet}” is listed with different sides, so it is left as it was"
+            for outlet in given
+            if outlet not in sides
+        ]
+        if not sides:
+            raise InputError(f"{name} gives no outlet a side. {' '.join(problems[:1])}".strip())
+        divide.set_sides(connection, directory, sides)
     return len(sides), problems
 
 

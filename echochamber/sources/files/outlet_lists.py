@@ -1,5 +1,6 @@
 """A table of outlets and their sides, as people share them."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
@@ -17,6 +18,8 @@ LARGEST_LIST = 10_000_000
 _FIELDS = Synonyms(
     outlet="domain site host url name source publisher", side="leaning camp bias rating"
 )
+# Our own export puts an apostrophe before what a spreadsheet would take for a formula.
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 Placement = tuple[str, float]
 
 
@@ -49,9 +52,9 @@ def _rows(part: Part) -> Iterator[Row | Problem]:
 
 def _placement(row: Row, camps: Camps) -> list[Placement]:
     fields = _FIELDS.values_in(row.value) if isinstance(row.value, dict) else {}
-    # Our own export puts an apostrophe before what a spreadsheet would take for a formula.
     outlet, side = (
-        as_line(fields.get(name), name, LONGEST_NAME).removeprefix("'") for name in _FIELDS.fields
+        _FORMULA_GUARD.sub("", as_line(fields.get(name), name, LONGEST_NAME))
+        for name in _FIELDS.fields
     )
     if (value := parse_side(side, camps)) is None:
         return []
