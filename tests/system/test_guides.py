@@ -67,6 +67,9 @@ def test_the_researchers_commands(study):
     with (study / "positions.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     assert (len(rows), rows[0]["Section"], list(rows[0])[-2]) == (171, "immigration", "axis_8")
+    with (study / "stories.csv").open(encoding="utf-8") as file:
+        story = {row["external_id"]: row["story"] for row in csv.DictReader(file)}
+    assert story["immigration-1"] == story["immigration-3"] != ""
     assert "column:Section" in (study / "map.html").read_text()
 
 
