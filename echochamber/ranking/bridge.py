@@ -19,7 +19,8 @@ _ON_TOPIC_SHARE = 0.25
 _ON_TOPIC_LIKENESS = 0.3
 """Below this, one shared word such as "bill" is often all that two posts have in common."""
 _SMALL_LIBRARY = 800
-_WORDS_IN_COMMON, _SHARE_OF_A_SHORT_TEXT = 5, 0.25
+_WORDS_IN_COMMON, _SHARE_OF_A_SHORT_TEXT = (2, 5.5), 0.3
+_COMMON_SHARE, _FEWEST_FOR_COMMON = 0.1, 15
 _CLEAR_LEAN = 0.1
 _LEAST_TOPIC_SHARE, _MOST_TOPIC_SHARE = 0.1, 0.9
 _MOST_DRIFT = 0.3
@@ -59,13 +60,14 @@ def rank_bridges(
     challenge: float = DEFAULT_CHALLENGE,
     appeal: np.ndarray | float = 1.0,
     timeliness: np.ndarray | float = 0.0,
-    library_size: float = np.inf,
+    worth: np.ndarray | None = None,
 ) -> list[Bridge]:
     """The best `limit` candidates, with off-topic ones and reprints last.
 
     `challenge` runs from 0 (as familiar as can be) to 1 (as opposed as can be). `appeal`
     multiplies each candidate's merit, for example by its freshness. `timeliness` is candidates by
     reads, from 0 to 1: shared words count for more in a post from the same days as a read.
+    With `worth`, a post is on topic only if it shares enough words that count.
     """
     if not len(history.subjects) or not len(candidates.subjects):
         return []
@@ -73,8 +75,10 @@ def rank_bridges(
     likeness = candidates.subjects.likeness(history.subjects, overlap) * (overlap > 0)
     news = _NEWS_GAIN * timeliness * (overlap - _LEAST_NEWS_OVERLAP).clip(min=0)
     interest = _interest(likeness * _fairness(history.subjects)) + news.max(axis=1)
-    on_topic = _shares_enough(candidates.subjects, history.subjects, likeness, library_size)
-    on_topic &= overlap.max(axis=1) < _REPRINT
+    is_close = likeness >= _ON_TOPIC_LIKENESS
+    on_topic = is_close.any(axis=1) & (overlap.max(axis=1) < _REPRINT)
+    if worth is not None:
+        on_topic &= _shares_enough(candidates.subjects, history.subjects, is_close, worth)
     on_topic &= interest >= _ON_TOPIC_SHARE * _usual_best(interest * on_topic)
 
     heard = _heard(likeness, history.sides) - _drift(history.sides, candidates.sides)
@@ -116,20 +120,26 @@ def rank_bridges(
     ]
 
 
-def _shares_enough(
-    candidates: Subjects, history: Subjects, likeness: np.ndarray, library_size: float
-) -> np.ndarray:
-    """Whether each has enough words in common with the reads that it is close to.
+def word_worth(inverse_frequencies: np.ndarray, library_size: int) -> np.ndarray:
+    """What each word counts for, as a sign that two posts which use it are on one topic.
 
-    Axes fitted on a few posts only repeat their words, so two teasers can be alike by one stock
-    phrase, such as "a bipartisan group of senators". A large library's axes need no such check.
+    Axes fitted on a few posts only repeat their words, so two teasers can be alike by "Senate"
+    or by one stock phrase. A large library's axes can be trusted, and any shared word will do.
     """
-    in_common = (candidates.words_in_common(history) * (likeness >= _ON_TOPIC_LIKENESS)).sum(axis=1)
-    lengths = np.minimum(
-        np.diff(candidates.words.indptr), np.diff(history.words.indptr)[likeness.argmax(axis=1)]
+    shares = np.exp(1 - inverse_frequencies)
+    is_common = shares > max(_COMMON_SHARE, _FEWEST_FOR_COMMON / library_size)
+    return np.where(is_common & ~is_common.all(), 0.5, 1) + max(
+        0, library_size / _SMALL_LIBRARY - 1
     )
-    needed = (_SHARE_OF_A_SHORT_TEXT * lengths).clip(max=_WORDS_IN_COMMON)
-    return in_common > needed * _SMALL_LIBRARY / max(library_size, _SMALL_LIBRARY)
+
+
+def _shares_enough(
+    candidates: Subjects, history: Subjects, is_close: np.ndarray, worth: np.ndarray
+) -> np.ndarray:
+    """Whether each has enough words in common with the reads that it is close to."""
+    lengths = np.minimum.outer(np.diff(candidates.words.indptr), np.diff(history.words.indptr))
+    needed = (_SHARE_OF_A_SHORT_TEXT * lengths).clip(*_WORDS_IN_COMMON)
+    return (is_close * candidates.words_in_common(history, worth) / needed).sum(axis=1) >= 1
 
 
 def _usual_best(values: np.ndarray) -> float:

@@ -56,9 +56,9 @@ class Subjects:
         """Cosines over words: these texts by the others."""
         return (self.words @ others.words.T.tocsr()).toarray()
 
-    def words_in_common(self, others: Self) -> np.ndarray:
-        """How many words: these texts by the others."""
-        return (self.words.sign() @ others.words.sign().T.tocsr()).toarray()
+    def words_in_common(self, others: Self, worth: np.ndarray) -> np.ndarray:
+        """The summed `worth` of the words that both use: these texts by the others."""
+        return (self.words.sign() @ (others.words.sign() * worth).T.tocsr()).toarray()
 
     def overlap_with(self, row: int) -> np.ndarray:
         """Each text's cosine over words with one of them."""

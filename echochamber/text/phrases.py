@@ -135,9 +135,16 @@ def listed(phrases: Sequence[Phrase]) -> str:
 
 
 def _plainest(phrases: Iterable[Phrase]) -> list[Phrase]:
-    """One form of each: a common noun before a name, and then no article, "the" and "a" in turn."""
+    """One form of each: a common noun before a name, and then no article, "the" and "a" in turn.
+
+    A name keeps "the" if it ever has it, since only headlines say "Senate" for "the Senate".
+    """
+
+    def order(one: Phrase) -> tuple[bool, int]:
+        return one.is_name, _ARTICLE_ORDER.index(one.article) * (-1 if one.is_name else 1)
+
     forms: dict[str, Phrase] = {}
-    for phrase in sorted(phrases, key=lambda one: (one.is_name, _ARTICLE_ORDER.index(one.article))):
+    for phrase in sorted(phrases, key=order):
         forms.setdefault(phrase.key, phrase)
     return list(forms.values())
 

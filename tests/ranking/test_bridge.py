@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from echochamber.ranking.bridge import Posts, rank_bridges
+from echochamber.ranking.bridge import Posts, rank_bridges, word_worth
 from echochamber.ranking.sides import Basis, Sides
 from echochamber.ranking.subjects import Subjects
 from echochamber.text.tfidf import unit_rows
@@ -92,8 +92,9 @@ def test_a_small_library_needs_more_in_common_than_one_stock_phrase():
         return Posts(subjects, Sides.unknown(len(rows)), [None] * len(rows))
 
     def offered(library_size):
-        candidates = teasers(range(13, 29), range(8, 24))
-        ranked = rank_bridges(teasers(range(16)), candidates, 2, library_size=library_size)
+        candidates = teasers(range(11, 27), range(8, 24))
+        worth = word_worth(np.where(np.arange(40) < 15, 5, 2), library_size)
+        ranked = rank_bridges(teasers(range(16)), candidates, 2, worth=worth)
         return {bridge.candidate for bridge in ranked if bridge.adds_something}
 
     assert (offered(300), offered(5000)) == ({1}, {0, 1})

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from echochamber.ranking.bridge import Posts
+from echochamber.ranking.bridge import Posts, word_worth
 from echochamber.ranking.interests import find_interests
 from echochamber.ranking.sides import Basis, Sides
 from echochamber.ranking.variety import top
@@ -56,7 +56,7 @@ def _topic_offers(
         view.preferences.challenge,
         appeal=appeal(view, rows),
         timeliness=_timeliness(view, rows, answered),
-        library_size=len(allowed),
+        worth=word_worth(catalog.lens.word_weights, len(allowed)),
         wing_names=wing_names(view),
     )
     return [replace(offer, index=int(rows[offer.index])) for offer in offers]

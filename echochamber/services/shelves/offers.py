@@ -90,14 +90,14 @@ def bridge_offers(
     *,
     appeal: np.ndarray | float = 1.0,
     timeliness: np.ndarray | float = 0.0,
-    library_size: float = np.inf,
+    worth: np.ndarray | None = None,
     wing_names: tuple[str, ...] = POLITICAL_WINGS,
     keeping_all: bool = False,
 ) -> list[Offer]:
     """Unless `keeping_all`, the list is cut short before it is padded with weak matches."""
     (history, read_wordings), (candidates, unread_wordings) = read, unread
     sides = candidates.sides.describe(wing_names)
-    bridges = rank_bridges(history, candidates, limit, challenge, appeal, timeliness, library_size)
+    bridges = rank_bridges(history, candidates, limit, challenge, appeal, timeliness, worth)
     if not keeping_all:
         bridges = [
             one for one in bridges if _is_worth_offering(one, sides[one.candidate], challenge)
