@@ -25,6 +25,8 @@ from echochamber.ranking.breadth import diversity
 from echochamber.ranking.sides import Basis
 from echochamber.services.library import Library
 from echochamber.training.leaning import trainer
+from echochamber.training.leaning.examples import read_examples
+from echochamber.training.leaning.fitting import fit
 from echochamber.training.metrics import mean_figure
 
 READERS = 200
@@ -51,13 +53,14 @@ class Shelf:
 
 def run(data: Path, work: Path) -> None:
     path = data / "news/allsides.jsonl.xz"
-    records, articles = read_records(path), trainer.read_articles([path])
+    records = read_records(path)
+    articles, story_versions = read_examples([path, data / "news/stories.jsonl.xz"])
     folds = trainer.outlet_folds(articles)
     shelves: dict[str, defaultdict[Method, list[Shelf]]] = {
         name: defaultdict(list) for name in SETTINGS
     }
     for fold in range(trainer.FOLDS):
-        weights = trainer.fit(list(compress(articles, folds != fold)))
+        weights = fit(list(compress(articles, folds != fold)), story_versions)
         held_out = list(compress(records, folds == fold))
         teasers = [article.teaser for article in compress(articles, folds == fold)]
         versions = (

@@ -172,13 +172,13 @@ def _drift(read: Sides, on_offer: Sides) -> float:
     """Estimates drift together with the era and the kind of text, so a reader's are taken
     relative to those of the other posts on their topics.
     """
-    estimates = on_offer.values[on_offer.basis == Basis.ESTIMATED]
+    estimates = on_offer.values[on_offer.from_model]
     middle = np.clip(estimates.sum() / (len(estimates) + 10), -_MOST_DRIFT, _MOST_DRIFT)
     return float(middle) * _estimated_share(read)
 
 
 def _estimated_share(sides: Sides) -> float:
-    return float((sides.basis == Basis.ESTIMATED).sum() / max(1, (sides.basis > 0).sum()))
+    return float(sides.from_model.sum() / max(1, (sides.basis > 0).sum()))
 
 
 def _novelty(

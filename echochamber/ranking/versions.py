@@ -13,6 +13,7 @@ _FEWEST_SIDED_READS = 3
 _NEW_OUTLET_GAIN = 0.25
 _WORDING_GAIN = 0.5
 _ESTIMATE_GAIN = 1.0
+_PARTISANSHIP_GAIN = 1.0
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Versions:
     likeness: np.ndarray
     """Of its wording to that of the version that was read."""
     from_new_outlet: np.ndarray
+    partisanship: np.ndarray
+    """Estimated for its outlet, and 0 where the model is not asked."""
 
 
 def usual_wing(read: Sides) -> int | None:
@@ -60,6 +63,7 @@ def rank_versions(versions: Versions, unheard: set[int], lean: float) -> tuple[n
         - _WORDING_GAIN * versions.likeness
         + _NEW_OUTLET_GAIN * versions.from_new_outlet
         - _ESTIMATE_GAIN * lean * versions.sides.values
+        + _PARTISANSHIP_GAIN * versions.partisanship
     )
     return others[np.argsort(-merit[others], kind="stable")], False
 

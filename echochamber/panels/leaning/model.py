@@ -1,4 +1,4 @@
-"""One text's leaning score. It is noisy alone, and `ranking.sides` pools it by outlet."""
+"""One text's leaning score. It is noisy alone, and `ranking.outlet_pool` pools it."""
 
 from functools import lru_cache
 
@@ -11,15 +11,14 @@ from echochamber.text.tfidf import tfidf
 
 
 def score_leaning(counts: WordCounts, bundle: Bundle | None = None) -> np.ndarray:
-    """Texts by (direction, partisanship), or NaN for a text that is not about American politics.
+    """Texts by (direction, partisanship, 1 if it is about American politics and else 0).
 
-    Direction is negative to the left. Partisanship is about 0 for the centre and 1 for a wing.
+    Direction is negative to the left. Partisanship is higher for a wing than for the centre.
     """
     bundle = bundle or shipped("leaning")
     features = tfidf(counts.over(_columns(bundle)), bundle.arrays["rarity"])
     leaning_scores = features @ bundle.arrays["weights"] + bundle.arrays["intercepts"]
-    leaning_scores[~about_american_politics(counts)] = np.nan
-    return leaning_scores
+    return np.column_stack([leaning_scores, about_american_politics(counts)])
 
 
 @lru_cache(maxsize=2)

@@ -10,7 +10,7 @@ import numpy as np
 from echochamber.lens.model import Lens
 from echochamber.ranking.distance import FEWEST_KNOWN_WORDS
 from echochamber.ranking.farthest import Points
-from echochamber.ranking.sides import OutletPool
+from echochamber.ranking.outlet_pool import OutletPool
 from echochamber.ranking.subjects import Subject
 from echochamber.ranking.variety import NO_OUTLET
 from echochamber.sources.outlets import OutletDirectory
@@ -33,7 +33,7 @@ def columns(axes: int) -> dict[str, np.dtype]:
         "topic_scales": "f4",
         "known_words": "i4",
         "topics": "i2",
-        "leaning_scores": ("f4", (2,)),
+        "leaning_scores": ("f4", (3,)),
         "leanings": "f4",
         "outlets": "i4",
         "sources": "i4",
@@ -74,7 +74,7 @@ class Catalog:
     known_words: np.ndarray
     topics: np.ndarray
     leaning_scores: np.ndarray
-    """From the leaning model."""
+    """From the leaning model. NaN for a forum's posts."""
     leanings: np.ndarray
     """Given with the post, or NaN."""
     outlets: np.ndarray

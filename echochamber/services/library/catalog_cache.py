@@ -192,6 +192,8 @@ class CatalogCache:
         placement = lens.place(corpus)
         coarse, error = coarsen(placement.positions)
         notes["coarse_error"] = max(notes["coarse_error"], error)
+        is_discussion = np.array(facts["is_discussion"], bool)
+        leaning_scores = score_leaning(corpus.counts, self._weights.read(connection)["leaning"])
         return {
             "ids": np.array(facts["id"]),
             "positions": placement.positions,
@@ -200,9 +202,7 @@ class CatalogCache:
             "topic_scales": lens.topic_scales(placement.positions, placement.lengths),
             "known_words": placement.known_words,
             "topics": nearest_topic(placement.positions, lens.topic_centres),
-            "leaning_scores": score_leaning(
-                corpus.counts, self._weights.read(connection)["leaning"]
-            ),
+            "leaning_scores": np.where(is_discussion[:, None], np.nan, leaning_scores),
             "leanings": np.array(facts["leaning"], float),
             "outlets": _encode(facts["outlet"], notes["outlets"]),
             "sources": np.array(facts["source_id"]),
@@ -212,7 +212,7 @@ class CatalogCache:
             "comments": np.array(facts["comment_count"]),
             "live": np.ones(len(corpus), bool),
             "nsfw": np.array(facts["nsfw"]),
-            "discussion": np.array(facts["is_discussion"]),
+            "discussion": is_discussion,
             "has_body": np.array(facts["has_body"]),
         }
 

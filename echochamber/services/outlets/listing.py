@@ -103,9 +103,7 @@ def _estimates(library: Library) -> dict[str, Side]:
     """Those that are sure enough to be shown. There are none before there is a lens."""
     with suppress(NotReadyError):
         catalog = library.catalogs.get()
-        rows = np.flatnonzero(
-            (catalog.pooled_outlets >= 0) & ~np.isnan(catalog.leaning_scores[:, 0])
-        )
+        rows = np.flatnonzero(catalog.pooled_outlets >= 0)
         rows = rows[np.unique(catalog.outlets[rows], return_index=True)[1]]
         sides = estimates_at(catalog, rows).describe(LEFT_AND_RIGHT.wing_names)
         return {

@@ -81,10 +81,10 @@ def _with_stand_ins(placed: PlacedPosts) -> np.ndarray:
 
 
 def _typical_rows(catalog: Catalog) -> np.ndarray:
-    """For each outlet, its newest post that has a side, if most do; else its newest without."""
+    """For each outlet, its newest post with a given side, if most have one; else one without."""
     pooled = np.flatnonzero(catalog.pooled_outlets != NO_OUTLET)
     outlets = catalog.outlets[pooled]
-    sided = ~(np.isnan(catalog.leaning_scores[pooled, 0]) & np.isnan(catalog.leanings[pooled]))
+    sided = ~np.isnan(catalog.leanings[pooled])
     mostly_sided = np.bincount(outlets, 2 * sided - 1) > 0
     usual = sided == mostly_sided[outlets]
     # The spare last place is where NO_OUTLET points.

@@ -14,8 +14,9 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.leaning import score_leaning
 from echochamber.ranking.bridge import DEFAULT_CHALLENGE, Posts
 from echochamber.ranking.distance import HISTORY_LENGTH, centroid, distances
-from echochamber.ranking.sides import POLITICAL_WINGS, Basis, OutletPool, Side, Sides
-from echochamber.ranking.variety import NO_OUTLET, number_outlets, top, varied
+from echochamber.ranking.outlet_pool import OutletPool
+from echochamber.ranking.sides import POLITICAL_WINGS, Basis, Side, Sides
+from echochamber.ranking.variety import number_outlets, top, varied
 from echochamber.services.shelves.offers import (
     Offer,
     bridge_offers,
@@ -135,10 +136,8 @@ def _own_lens(items: Sequence[Item], corpus: Corpus) -> Lens:
 
 def _sides(items: Sequence[Item], corpus: Corpus, weights: Bundle | None) -> Sides:
     forums = [is_forum((item.outlet or "").partition("/")[0]) for item in items]
-    pooled, leaning_scores = (
-        np.where(forums, NO_OUTLET, number_outlets(corpus.outlets)),
-        score_leaning(corpus.counts, weights),
-    )
+    pooled, leaning_scores = number_outlets(corpus.outlets), score_leaning(corpus.counts, weights)
+    leaning_scores[forums] = np.nan
     given = np.array([item.leaning for item in items], float)
     return (
         OutletPool.gather(leaning_scores, pooled)

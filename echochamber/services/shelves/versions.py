@@ -103,6 +103,8 @@ def _offers(
         fits[is_open],
         view.subjects_at(np.append(unread, read_row)).overlap_with(len(unread))[:-1],
         ~np.isin(outlets[is_open], catalog.codes_of(view.history.outlets)),
+        catalog.outlet_pool.partisanship(catalog.pooled_outlets[unread])
+        * sides.from_model[is_open],
     )
     order, is_opposed = rank_versions(versions, unheard_wings(read_sides, usual), lean)
     distinct = order[np.sort(np.unique(originals[is_open][order], return_index=True)[1])]

@@ -15,13 +15,14 @@ taxpayers unborn woke
 """
 FRAMING = dict.fromkeys(_LEFT_FRAMING.split(), -1) | dict.fromkeys(_RIGHT_FRAMING.split(), 1)
 """Words that one side uses for things, or for the other side. A few large outlets are too few
-to learn them from, so they are added to the learned weights."""
+to learn them from, so the weights start from them."""
 
 _PAGE_FURNITURE = """
-ad ads advertisement advertisements ap associated below caller caption chronicle click content
-continue contributed copyright daily editing editor email enlarge follow form fox getty image
-images inc journal link links loading newsletter newsletters nyt original photo photos post print
-published read reading related reporting reserved rights share sign stories story subscribe
-subscription times toggle twitter updated video videos watch www
+abc ad ads advertisement advertisements afp ap associated below caller caption cbs chronicle click
+cnn content continue contributed copyright daily editing editor email enlarge epoch et examiner
+file follow form fox getty guardian highlights hill image images inbox inc journal link links
+loading nbc newsletter newsletters nyt original photo photos post print published read reading
+related reporting reserved rights share sign stories story subscribe subscription times toggle
+transcript twitter updated urgent usa video videos watch watched www â
 """
 PAGE_FURNITURE = frozenset(_PAGE_FURNITURE.split())
