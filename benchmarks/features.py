@@ -27,6 +27,9 @@ _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 def run(data: Path, work: Path) -> None:
     folders = [build(data, work, spliced, size) for size in SIZES]
+    for folder in folders:
+        # Otherwise the server would still be finding the stories while it is timed.
+        command(folder, "export", "stories", work / "out.csv")
     threads = read_records(data / "cmv/threads.jsonl.xz")
     columns = [f"{size:,} posts" for size in SIZES]
     served = [
@@ -80,6 +83,10 @@ def _time_server(folder: Path, size: int, threads: list[dict]) -> dict[str, str]
                 len(client.send("GET", f"/posts/{opened}") + client.send("GET", "/api/v1/map"))
             )
 
+        def read_and_open_today(_: int) -> None:
+            submit("/visits", post_id=post_id())
+            client.send("GET", "/today")
+
         def get(path: str) -> Callable[[int], object]:
             """Each round fills in words and a post that no cache has seen."""
             return lambda _: client.send(
@@ -97,10 +104,16 @@ def _time_server(folder: Path, size: int, threads: list[dict]) -> dict[str, str]
             client.send("GET", "/api/v1/scores")
             client.call("DELETE", f"/posts/{added['items'][0]['id']}")
 
+        told = client.call("GET", f"/stories?limit={ROUNDS}")["items"] * ROUNDS
         items = [{"id": number, "text": title} for number, title in enumerate(titles)]
         work = {
             "Page: visit, refreshed shelves and map": read,
             "Page: an open post's panels": get("/posts/{id}/panels"),
+            "Page: Today, after a visit": read_and_open_today,
+            "Page: a story": lambda number: client.send("GET", f"/stories/{told[number]['id']}"),
+            "Page: Outlets": lambda _: client.send(
+                "GET", "/outlets", Authorization=f"Bearer {ADMIN_TOKEN}"
+            ),
             "Page: search": get("/search?q={a}"),
             "Page: unread": get("/unread"),
             "Page: My bubble": get("/bubble"),
@@ -114,6 +127,7 @@ def _time_server(folder: Path, size: int, threads: list[dict]) -> dict[str, str]
             "REST: search, two words": get("/api/v1/posts?q={a}+{b}"),
             "REST: search, a phrase": get("/api/v1/posts?q=%22the+{a}%22"),
             "REST: map on a new custom axis": get("/api/v1/map?x={a}:1+{b}:-1"),
+            "REST: stories": get("/api/v1/stories"),
             "REST: profile": get("/api/v1/profile"),
             "REST: one post": get("/api/v1/posts/{id}"),
             "REST: rerank 285 titles": lambda _: client.call(

@@ -24,7 +24,7 @@ _LEAST_DRIFT = 0.15
 _PLURAL_ENDING = re.compile(r"s(?![a-z])")
 
 _TITLE_WORDS = range(3, 41)
-_CHANGE_MY_VIEW = re.compile(r"^\W*cmv\b\W*|[\s,.:;(\[-]*\b(?:cmv|change my view)\W*$", re.I)
+CHANGE_MY_VIEW = re.compile(r"^\W*cmv\b\W*|[\s,.:;(\[-]*\b(?:cmv|change my view)\W*$", re.I)
 _LABEL = re.compile(r"^(?:ask hn|(?:unpopular )?opinion|editorial|op-ed|debate)\s*[:|]\s*", re.I)
 _WHY = re.compile(r"^(?:here['’]s )?why\s+", re.I)
 _YES_OR_NO = re.compile(
@@ -105,7 +105,7 @@ def _singular_words(text: str) -> list[str]:
 
 def _debatable(title: str) -> str | None:
     """The title without its labels, if one can be for or against it."""
-    view, marks = _CHANGE_MY_VIEW.subn("", title)
+    view, marks = CHANGE_MY_VIEW.subn("", title)
     view = _LABEL.sub("", view)
     if len(tokenize(view)) not in _TITLE_WORDS:
         return None
