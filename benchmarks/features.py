@@ -3,7 +3,9 @@
 import gzip
 import random
 import re
+import shutil
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -12,15 +14,21 @@ import numpy as np
 from benchmarks.harness import (
     ADMIN_TOKEN,
     command,
+    environment,
     milliseconds,
     print_table,
     read_records,
     serving,
 )
 from benchmarks.libraries import build, spliced
+from echochamber.config import load_settings
+from echochamber.services.ingest import importing
+from echochamber.services.library import Library
+from echochamber.services.stories import grouping
 
 SIZES = (1000, 100_000)
 ROUNDS = 41
+BATCH = 500
 QUESTION = "Should the government do more about this?"
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
@@ -58,6 +66,27 @@ def run(data: Path, work: Path) -> None:
     ]
     print_table(("Command, seconds", *columns), rows)
     (work / "out.db").unlink()
+    news = read_records(data / "news/roundups.jsonl.xz")[:BATCH]
+    print_table(
+        ("Seconds", *columns),
+        [
+            (
+                f"Grouping {BATCH} new posts",
+                *(f"{_time_grouping(f, work, news):.2f}" for f in folders),
+            )
+        ],
+    )
+
+
+def _time_grouping(folder: Path, work: Path, news: list[dict]) -> float:
+    """On a copy, with the posts dated among the library's own."""
+    copy = shutil.copytree(folder, work / "copy", ignore=shutil.ignore_patterns("cache"))
+    with closing(Library(load_settings(environment(copy)))) as library:
+        grouping.catch_up(library)
+        importing.add_records(library, [post | {"published_at": "2021-06-01"} for post in news])
+        [taken] = milliseconds(grouping.catch_up, [library])
+    shutil.rmtree(copy)
+    return taken / 1000
 
 
 def _time_server(folder: Path, size: int, threads: list[dict]) -> dict[str, str]:
