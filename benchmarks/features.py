@@ -4,6 +4,7 @@ import gzip
 import random
 import re
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -28,7 +29,7 @@ from echochamber.services.stories import grouping
 
 SIZES = (1000, 100_000)
 ROUNDS = 41
-BATCH = 500
+A_DAYS_POSTS, DAYS = 500, 7
 QUESTION = "Should the government do more about this?"
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
@@ -66,27 +67,25 @@ def run(data: Path, work: Path) -> None:
     ]
     print_table(("Command, seconds", *columns), rows)
     (work / "out.db").unlink()
-    news = read_records(data / "news/roundups.jsonl.xz")[:BATCH]
-    print_table(
-        ("Seconds", *columns),
-        [
-            (
-                f"Grouping {BATCH} new posts",
-                *(f"{_time_grouping(f, work, news):.2f}" for f in folders),
-            )
-        ],
-    )
+    news = read_records(data / "news/stories.jsonl.xz")[: A_DAYS_POSTS * DAYS]
+    taken = [f"{_time_grouping(folder, work, news):.2f}" for folder in folders]
+    print_table(("Seconds", *columns), [(f"Grouping a day's {A_DAYS_POSTS} posts", *taken)])
 
 
 def _time_grouping(folder: Path, work: Path, news: list[dict]) -> float:
-    """On a copy, with the posts dated among the library's own."""
+    """The slowest of a week's days, on a copy of the library."""
     copy = shutil.copytree(folder, work / "copy", ignore=shutil.ignore_patterns("cache"))
+    times = []
     with closing(Library(load_settings(environment(copy)))) as library:
-        grouping.catch_up(library)
-        importing.add_records(library, [post | {"published_at": "2021-06-01"} for post in news])
-        [taken] = milliseconds(grouping.catch_up, [library])
+        for day in range(DAYS):
+            posts = news[day * A_DAYS_POSTS :][:A_DAYS_POSTS]
+            dated = [post | {"published_at": f"2021-06-0{day + 1}"} for post in posts]
+            importing.add_records(library, dated)
+            started = time.perf_counter()
+            grouping.catch_up(library)
+            times.append(time.perf_counter() - started)
     shutil.rmtree(copy)
-    return taken / 1000
+    return max(times)
 
 
 def _time_server(folder: Path, size: int, threads: list[dict]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from echochamber.store.database import Database, rows_where_in, upsert, where_in
 from echochamber.store.posts import heading
 from echochamber.store.tables import outlet_spellings, posts
 
+_ARRIVALS = 100
 _SPELLINGS = sa.select(outlet_spellings).order_by(outlet_spellings.c.spelling)
 _UNNAMED = sa.select(outlet_spellings.c.spelling).where(outlet_spellings.c.outlet.is_(None))
 _URLS = sa.select(posts.c.url).filter_by(given_outlet=sa.bindparam("spelling")).limit(50)
@@ -46,8 +47,10 @@ def post_counts(connection: sa.Connection) -> dict[str, int]:
 
 
 def latest_headlines(connection: sa.Connection, spellings: Sequence[str], count: int) -> list[str]:
+    """Of those that arrived last, since sorting all of a large outlet's posts by date is slow."""
+    arrivals = sa.select(posts.c.id).where(posts.c.given_outlet.in_(spellings))
     query = sa.select(posts.c.title, posts.c.opening).where(
-        posts.c.given_outlet.in_(spellings), ~posts.c.nsfw
+        posts.c.id.in_(arrivals.order_by(posts.c.id.desc()).limit(_ARRIVALS)), ~posts.c.nsfw
     )
     return [
         heading(*row)
