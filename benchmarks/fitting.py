@@ -47,7 +47,8 @@ def run(data: Path, work: Path) -> None:
             seconds[name].append(_seconds([*program, "import", file], imported))
         script = [sys.executable, "-c", SCRIPT, file, work / "variance"]
         seconds["script"].append(_seconds(script, imported))
-        for name, program in (("fit", [ECHOCHAMBER]), ("PCA", [*ALTERNATIVE, "PCA"])):
+        solvers = [(name, [*ALTERNATIVE, name]) for name in ("eigsh", "PCA")]
+        for name, program in (("fit", [ECHOCHAMBER]), *solvers):
             shutil.rmtree(fitted, ignore_errors=True)
             shutil.copytree(imported, fitted)
             seconds[name].append(_seconds([*program, "fit-axes"], fitted))
@@ -60,6 +61,7 @@ def run(data: Path, work: Path) -> None:
         ("`import` and `fit-axes`", "import", "fit"),
         ("`import`", "import"),
         ("`fit-axes`", "fit"),
+        ("`fit-axes` with SciPy's `eigsh`", "eigsh"),
         ("`fit-axes` with scikit-learn's `PCA`", "PCA"),
         ("`import` with a dict", "dict"),
         ("`import` with a dict, and `fit-axes`", "dict", "fit"),

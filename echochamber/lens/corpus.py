@@ -39,8 +39,8 @@ class Corpus:
             lambda rows: [texts[row] for row in rows],
         )
 
-    def wordings(self, rows: Sequence[int], language: str | None = None) -> list[Wording]:
-        return [Wording.of(text, language) for text in self.texts_of(rows)]
+    def wordings(self, rows: Sequence[int]) -> list[Wording]:
+        return [Wording.of(text) for text in self.texts_of(rows)]
 
     def __len__(self) -> int:
         return len(self.outlets)

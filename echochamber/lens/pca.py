@@ -1,11 +1,14 @@
 """Principal components of a sparse matrix, centred without ever being made dense."""
 
+import math
+
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 _EXACT_UP_TO = 600
-_FEWEST_DIRECTIONS = 140
+_BLOCK = 32
+_DIRECTIONS_PER_AXIS = 3.5
+_FEWEST_BLOCKS = 5
 
 
 def principal_components(
@@ -15,63 +18,52 @@ def principal_components(
 
     Each component's largest weight is positive, so that fits repeat, signs included.
     """
-    solve = _exactly if min(matrix.shape) <= _EXACT_UP_TO else _by_arpack
-    energies, vectors = solve(matrix, mean, axes)
-    uncentred_energy = np.square(matrix.data).sum(dtype=float)
-    real = np.argsort(energies, kind="stable")[::-1]
-    real = real[energies[real] > 1e-7 * uncentred_energy]
-    components = vectors[:, real].T
-    largest = np.take_along_axis(components, np.abs(components).argmax(axis=1)[:, None], axis=1)
-    total_energy = uncentred_energy - matrix.shape[0] * np.square(mean).sum(dtype=float)
-    signed = np.asfortranarray(components * np.sign(largest), np.float32)
-    return signed, energies[real].astype(float) / total_energy
-
-
-def _exactly(
-    matrix: sparse.csr_array, mean: np.ndarray, axes: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The largest eigenvalues of the scatter matrix, and their vectors as columns."""
     rows, columns = matrix.shape
-    basis = np.eye(columns) if columns <= rows else _orthonormal((matrix.toarray() - mean).T)
-    scores = matrix @ basis - mean @ basis
+    if min(rows, columns) <= _EXACT_UP_TO:
+        basis = np.eye(columns) if columns <= rows else _orthonormal((matrix.toarray() - mean).T)
+        scores = matrix @ basis - mean @ basis
+    else:
+        blocks = max(_FEWEST_BLOCKS, math.ceil(_DIRECTIONS_PER_AXIS * axes / _BLOCK))
+        basis, scores = _krylov_space(matrix, mean, blocks)
     energies, rotation = np.linalg.eigh((scores.T @ scores).astype(float))
-    return energies[-axes:], basis @ rotation[:, -axes:].astype(basis.dtype)
+    energies, rotation = energies[::-1][:axes], rotation[:, ::-1][:, :axes]
+
+    uncentred_energy = np.square(matrix.data).sum(dtype=float)
+    real = energies > 1e-7 * uncentred_energy
+    components = (basis @ rotation[:, real].astype(basis.dtype)).T
+    largest = np.take_along_axis(components, np.abs(components).argmax(axis=1)[:, None], axis=1)
+    total_energy = uncentred_energy - rows * np.square(mean).sum(dtype=float)
+    signed = np.asfortranarray(components * np.sign(largest), np.float32)
+    return signed, energies[real] / total_energy
 
 
-def _by_arpack(
-    matrix: sparse.csr_array, mean: np.ndarray, axes: int
+def _krylov_space(
+    matrix: sparse.csr_array, mean: np.ndarray, blocks: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """As `_exactly`, but the last few axes are approximate. scikit-learn's PCA is slower."""
-    from scipy.sparse.linalg import LinearOperator, eigsh
+    """An orthonormal basis that holds the leading components, and the centred rows in it.
 
-    def scatter(vector: np.ndarray) -> np.ndarray:
-        scores = matrix @ vector - mean @ vector
-        # Centring again removes the rounding in `mean`, which would pass for an axis.
-        return transposed @ (scores - scores.mean())
-
-    transposed, columns = matrix.T, matrix.shape[1]
-    start = np.random.default_rng(0).standard_normal(columns, np.float32)
-    # ARPACK raises an error when all rows are the same.
-    if np.ptp(matrix @ start) == 0:
-        return np.empty(0), np.empty((columns, 0))
-    operator = LinearOperator((columns, columns), scatter, dtype=np.float32)
-    # Enough for 98% of the variance that exact axes explain, in news articles.
-    directions = min(max(_FEWEST_DIRECTIONS, 3 * axes - 52), columns)
-    # SciPy has a BLAS of its own, which a limit set before the import above would miss.
-    with threadpool_limits(1):
-        # So loose a tolerance stops after one pass, and `directions` sets the accuracy.
-        energies, vectors = eigsh(
-            operator, axes, which="LA", v0=start, ncv=directions, tol=1, rng=0
-        )
-    # In single precision a faint axis may be only rounding, so its energy is measured directly.
-    faint = energies < 1e-3 * energies.max()
-    energies[faint] = matrix.shape[0] * (matrix @ vectors[:, faint]).var(axis=0, dtype=float)
-    return energies, vectors
+    Block Lanczos keeps every iterate, so it needs half the products of a randomised SVD. With
+    ARPACK, from SciPy or scikit-learn, a fit is slower: see "Import and fit" in the benchmarks.
+    """
+    latest = np.random.default_rng(0).standard_normal((matrix.shape[0], _BLOCK), np.float32)
+    basis = np.empty((matrix.shape[1], 0), np.float32)
+    scores = []
+    for _ in range(blocks):
+        block = matrix.T @ (latest - latest.mean(axis=0))
+        noise = 1e-4 * np.linalg.norm(block, axis=0).max()
+        # Once is not enough in single precision.
+        block = _orthonormal(block - basis @ (basis.T @ block), noise)
+        block = _orthonormal(block - basis @ (basis.T @ block), 0.5)
+        basis, latest = np.hstack([basis, block]), matrix @ block - mean @ block
+        scores.append(latest)
+        if not block.size:
+            break
+    return basis, np.hstack(scores)
 
 
-def _orthonormal(vectors: np.ndarray) -> np.ndarray:
-    """A basis for the directions in which `vectors` reach farther than rounding noise."""
+def _orthonormal(vectors: np.ndarray, noise: float = 1e-6) -> np.ndarray:
+    """A basis for the directions in which `vectors` reach farther than `noise`."""
     precise = vectors.astype(float)
     squares, rotation = np.linalg.eigh(precise.T @ precise)
-    kept = squares > 1e-12
+    kept = squares > noise**2
     return (precise @ (rotation[:, kept] / np.sqrt(squares[kept]))).astype(vectors.dtype)

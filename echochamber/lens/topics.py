@@ -9,14 +9,14 @@ from threadpoolctl import threadpool_limits
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.model import Lens
 from echochamber.ranking.distance import distances
-from echochamber.text.phrases import telling_phrases
+from echochamber.text.phrases import Wording, telling_phrases
 from echochamber.text.phrasing import name_words
 from echochamber.text.stopwords import FILLER_WORDS
 
 MOST_TOPICS = 30
 _SAMPLE = 6000
 _MOST_ROUNDS = 15
-_POSTS_READ = 14
+_POSTS_READ, _OPENING = 14, 700
 
 
 def with_topics(lens: Lens, positions: np.ndarray, corpus: Corpus) -> Lens:
@@ -62,7 +62,8 @@ def _typical(positions: np.ndarray, rows: np.ndarray, centre: np.ndarray) -> lis
 
 def _label(lens: Lens, centre: np.ndarray, corpus: Corpus, rows: list[int]) -> str:
     """Bare titles and scripts without spaces give no phrases, and are named by single words."""
-    weights, wordings = centre @ lens.components, corpus.wordings(rows, lens.language)
+    weights = centre @ lens.components
+    wordings = [Wording.of(text[:_OPENING], lens.language) for text in corpus.texts_of(rows)]
     phrases = telling_phrases(wordings, lens.weigher(weights), 3, least_texts=min(2, len(rows)))
     if phrases:
         return ", ".join(phrase.spelling for phrase in phrases)
