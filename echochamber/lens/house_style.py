@@ -82,12 +82,11 @@ def find_house_style(corpus: Corpus, counts: sparse.csr_array, words: Sequence[s
     """`counts` are the corpus's, over `words`."""
     rows_by_outlet: defaultdict[str, list[int]] = defaultdict(list)
     for row, outlet in enumerate(corpus.outlets):
-        if outlet:
-            rows_by_outlet[outlet].append(row)
-    return HouseStyle(
-        _repeated_lines(corpus, rows_by_outlet),
-        _house_words(counts, words, rows_by_outlet),
-    )
+        rows_by_outlet[outlet or ""].append(row)
+    # A forum's export may name no outlet, and still have a footer under every post.
+    lines = _repeated_lines(corpus, rows_by_outlet)
+    rows_by_outlet.pop("", None)
+    return HouseStyle(lines, _house_words(counts, words, rows_by_outlet))
 
 
 def _repeated_lines(corpus: Corpus, rows_by_outlet: Mapping[str, list[int]]) -> list[str]:

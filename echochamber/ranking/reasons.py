@@ -9,6 +9,8 @@ from echochamber.text.phrasing import shorten
 
 _LONGEST_TITLE = 70
 _CLEARLY = 0.1
+_SURELY_ONE_STORY = 0.55
+"""Below this, about half of the pairs are two turns of a running subject, and not one event."""
 
 
 def start_reason(about: Sequence[Phrase]) -> str:
@@ -24,11 +26,13 @@ def far_reason(about: Sequence[Phrase], usual: Sequence[Phrase]) -> str:
 
 
 def story_reason(
-    read_title: str, side: Side, wing_names: tuple[str, ...], *, is_opposed: bool
+    read_title: str, fit: float, side: Side, wing_names: tuple[str, ...], *, is_opposed: bool
 ) -> str:
-    told = f"from {_place(wing_names, side.wing)}" if is_opposed else "as another outlet tells it"
+    """`fit` is how well the pick and the read fit their story: the lower of the two."""
+    link = "The same story as" if fit >= _SURELY_ONE_STORY else "Closely related to"
+    told = f"from {_place(wing_names, side.wing)}" if is_opposed else "in other words"
     is_unsure = is_opposed and side.is_estimate
-    return f"The same story as {_quoted(read_title)}, {'probably ' * is_unsure}{told}."
+    return f"{link} {_quoted(read_title)}, {'probably ' * is_unsure}{told}."
 
 
 def bridge_reason(

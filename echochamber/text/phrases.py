@@ -21,9 +21,10 @@ _DEFINITE = frozenset({"the", "his", "her", "its", "their", "our", "this", "thes
 _ARTICLES = {"a": "a", "an": "an"} | dict.fromkeys(_DEFINITE, "the")
 _PREPOSITION_LIST = "about against among by for from in into of on over through under with without"
 _PREPOSITIONS = frozenset(_PREPOSITION_LIST.split())
-_RANK_LIST = "ceo dr gov judge justice mr mrs ms president rep secretary sen senator speaker vice"
-_RANKS = frozenset(_RANK_LIST.split())
-_PAST_TENSES = frozenset({"began", "fell", "grew", "held", "rose", "shot", "struck", "won"})
+_RANK_LIST = "ceo judge justice president secretary senator speaker vice"
+_SHORT_RANKS = frozenset({"dr", "gov", "mr", "mrs", "ms", "rep", "sen"})
+_RANKS = _SHORT_RANKS.union(_RANK_LIST.split())
+_NO_NOUNS = frozenset({"began", "fell", "grew", "held", "near", "rose", "shot", "struck", "won"})
 _JOINERS = frozenset({"and", "for", "of"})
 _ARTICLE_ORDER = ("", "the", "a", "an")
 _USES_OF_A_SUBJECT = 3
@@ -199,6 +200,8 @@ def _in_run(words: list[str], before: str, stop: frozenset[str]) -> Iterator[Phr
         has_article = article == "the" == before and len(name) == len(words)
         ranks = [place for place, word in enumerate(name, 1) if word.lower() in _RANKS]
         name = name[max(ranks, default=0) :] if ranks != [len(name)] else name
+        # The full stop in "Florida Republican Gov." parts a rank from its name.
+        name = [] if name and name[-1].lower() in _SHORT_RANKS else name
         if is_capital and 0 < len(name) <= _LONGEST_NAME and not is_only_a_first_word:
             yield _phrase(name, "the" * (has_article and not ranks), is_name=True)
         start = end
@@ -206,10 +209,12 @@ def _in_run(words: list[str], before: str, stop: frozenset[str]) -> Iterator[Phr
         article or before in _PREPOSITIONS or (before in stop and before not in ENGLISH_STOP_WORDS)
     )
     last = words[-1]
-    is_a_noun = last.islower() and not (last.endswith(("ed", "ly")) or last in _PAST_TENSES)
+    is_a_noun = last.islower() and not (last.endswith(("ed", "ly")) or last in _NO_NOUNS)
     if (opens_a_noun or before == "'s") and is_a_noun:
         # "A sweeping new border wall" is also about "the border wall".
         for length in range(min(len(words), 2), min(len(words), _LONGEST) + 1):
+            if length < len(words) and words[-length - 1].istitle() and words[-length].istitle():
+                continue  # It would cut "New Mexico" in two.
             own_article = article if length == len(words) else "the" * bool(article)
             yield _phrase(words[-length:], "the" if before == "'s" else own_article, is_name=False)
 

@@ -32,17 +32,17 @@ ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
 # These help to place a post, but would be no name for its subject.
 _FILLERS = """
 ad advertisement amid amount april area article ask aug august available bad big billion bit call
-called calls caption case chance change click comment comments continue couple course credit day
-days dec december despite early effort end enlarge example fact feb february first five
-following four friday getty good gov great group guy help hide hn hour hours hundreds idea image
+called calls caption case chance change click cmv comment comments continue couple course credit day
+days dec december despite early edit effort end enlarge example fact feb february first five
+following four friday getty good great group guy half help hide hn hour hours hundreds idea image
 images issue issues jan january july june kind large last late latest life link little long look
 lots main major man march matter million millions minute minutes moment month months morning move
 need new news newsletter next night nov november number oct october official officials open order
 part people percent person photo photos piece place plan point points possible post president
-problem question questions read reason recent rep report reports result right second sen sept
-september set show side sign six small source start state statement story subscribe ten thousands
-three time times today toggle top try twitter update url use used using video view want ways week
-weekend weeks word words work world year years yesterday
+problem question questions read reason recent report reports result right second sept september set
+show side sign six small source start state statement story subscribe ten thousands three til time
+times today toggle top try twitter update url use used using video view want ways week weekend weeks
+word words work world year years yesterday
 """
 FILLER_WORDS = frozenset(_FILLERS.split())
 _LIST_NAMES = {"iw": "he", "no": "nb"}

@@ -80,6 +80,12 @@ def test_house_words_and_repeated_lines_do_not_move_a_post():
     np.testing.assert_allclose(with_habits, without, atol=1e-6)
 
 
+def test_a_footer_is_dropped_though_the_posts_name_no_outlet():
+    footer = "This is a footnote from your moderators about the rules"
+    texts = [f"{one['text']} piece{number}\n{footer}" for number, one in enumerate(posts())]
+    assert footer in fit_lens(Corpus.from_texts(texts)).house_style.lines
+
+
 def test_reprints_keep_their_words():
     texts = [record["text"] for record in posts(each=1)] * 6
     corpus = Corpus.from_texts(texts, ["wire"] * len(texts))

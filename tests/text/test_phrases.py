@@ -18,6 +18,7 @@ def spellings(text, language=None):
         ("Click on the image to enlarge the caption.", set()),
         ("They went and asked Centers for Disease Control about it.", {"Disease Control"}),
         ("It was DISMISSED on Jan. 6, as the jobless rate rose.", set()),
+        ("They all went and met Florida Republican Gov. there.", set()),
         ("Read it at https://a.example/the-big-thing now.", set()),
     ],
 )

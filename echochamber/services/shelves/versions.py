@@ -110,11 +110,14 @@ def _offers(
     distinct = order[np.sort(np.unique(originals[is_open][order], return_index=True)[1])]
     names, [read] = wing_names(view), view.history_wordings([story.read])
     described = versions.sides.describe(names)
+    sureness = versions.fits.clip(max=fits[rows == read_row].max())
     return [
         Offer(
             int(unread[index]),
             1,
-            story_reason(read.headline, described[index], names, is_opposed=is_opposed),
+            story_reason(
+                read.headline, sureness[index], described[index], names, is_opposed=is_opposed
+            ),
             None,
             "story",
             story.read,

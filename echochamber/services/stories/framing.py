@@ -1,5 +1,7 @@
 """The phrases that only one camp uses for a story."""
 
+import re
+
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.stories.telling import Story
 from echochamber.store import posts
@@ -8,6 +10,7 @@ from echochamber.text.stopwords import FILLER_WORDS
 
 _PHRASES_A_CAMP = 5
 _SAME_WORD_LETTERS = 5
+_ABBREVIATION = re.compile(r"\b(?:[A-Z][.&]?){2,}")
 
 
 def own_phrases(view: Viewpoint, story: Story) -> dict[int, list[str]]:
@@ -22,22 +25,29 @@ def own_phrases(view: Viewpoint, story: Story) -> dict[int, list[str]]:
     found = {}
     for wing, ours in by_wing.items():
         theirs = [post for post, side in story.every_post if side.wing == 2 - wing]
-        their_text = " ".join(f"{post.title} {said[post.id].text}" for post in theirs).lower()
+        their_text = " ".join(f"{post.title} {said[post.id].text}" for post in theirs)
         wordings = view.wordings_at(view.catalog.present_rows([post.id for post in ours]).tolist())
         found[wing] = [phrase.spelling for phrase in _theirs_alone(wordings, their_text, outlets)]
     return found
 
 
 def _theirs_alone(wordings: list[Wording], other_text: str, outlets: str) -> list[Phrase]:
+    abbreviations = {
+        re.sub(r"\W", "", found).lower() for found in _ABBREVIATION.findall(other_text)
+    }
+    other_text = other_text.lower()
+
     def is_unshared(phrase: Phrase) -> bool:
         # "Joe Biden" against "President Biden", or "tax cut" against "tax cuts", is no difference.
+        # Nor is "FTC", since the other side may spell it out.
         has_own_word = [
-            word[:_SAME_WORD_LETTERS] not in other_text
-            for word in phrase.words
-            if word not in FILLER_WORDS
+            word.lower()[:_SAME_WORD_LETTERS] not in other_text and not word.isupper()
+            for word in phrase.spelling.replace("-", " ").split()
+            if word.lower() not in FILLER_WORDS
         ]
         is_stressed = sum(one.uses(phrase) + one.dwells_on(phrase) for one in wordings) > 1
         is_own = all(has_own_word) if phrase.is_name else any(has_own_word)
+        is_own &= "".join(word[0] for word in phrase.words) not in abbreviations
         return is_stressed and is_own and phrase.key.replace(" ", "") not in outlets
 
     return telling_phrases(

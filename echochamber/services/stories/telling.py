@@ -1,6 +1,6 @@
 """Stories as one reader sees them: who covered each, and in which words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -37,6 +37,8 @@ class Story:
     """The low end, the centre, the high end and the unknown. Muted outlets count too."""
     versions: list[Version]
     """Those that the reader may be shown, the most typical first."""
+    hidden: int
+    """How many posts they may not."""
 
     @property
     def lead(self) -> Version:
@@ -91,11 +93,13 @@ def tell(view: Viewpoint, story_ids: Sequence[int]) -> list[Story]:
         voices[member.story_id].setdefault((post.outlet or post.id, side.wing), side.wing)
         if is_shown:
             copies[member.story_id].setdefault(member.original_id, []).append((post, side))
+    hidden = Counter(one.story_id for one, ok in zip(members, shown, strict=True) if not ok)
     return [
         Story(
             key,
             np.bincount(list(voices[key].values()), minlength=4).tolist(),
             [_version(same, original_id, read) for original_id, same in copies[key].items()],
+            hidden[key],
         )
         for key in story_ids
         if copies[key]

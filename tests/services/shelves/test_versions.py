@@ -37,10 +37,7 @@ def test_with_no_sides_the_wording_differs_and_no_side_is_claimed(library):
     ids = a_day(library, sided=False)
     found = versions(library, ids["ferry-center"])
     assert set(names(found)) == {"ferry-left", "ferry-right"}
-    assert all(
-        pick.reason.endswith("as another outlet tells it.") and not pick.is_opposed
-        for pick in found
-    )
+    assert all(pick.reason.endswith("in other words.") and not pick.is_opposed for pick in found)
 
 
 def test_a_reprint_on_the_other_side_is_no_other_version(library):
