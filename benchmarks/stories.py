@@ -5,12 +5,18 @@ import shutil
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Client, command, print_table, serving, write_records
+from benchmarks.harness import Client, command, environment, print_table, serving, write_records
+from echochamber.config import load_settings
+from echochamber.panels.bundle import Bundle
+from echochamber.services.library import Library
+from echochamber.training.leaning.examples import read_examples
+from echochamber.training.leaning.fitting import fit
 from echochamber.training.stories.replay import (
     DAY,
     Labelled,
@@ -54,11 +60,34 @@ def run(data: Path, work: Path) -> None:
     print_table(("Posts", "Precision", "Recall", "F1", "F1 with no grouping"), rows)
 
     rows = []
-    for name, is_given in (("given", True), ("estimated", False)):
+    for name, is_given, weights in (
+        ("given", True, None),
+        ("estimated", False, None),
+        ("estimated, trained on none of these outlets", False, _trained_without(data, teasers)),
+    ):
         replays = [libraries["Teasers"](np.random.default_rng(seed)) for seed in draws]
-        hits = np.concatenate([_bridges(work, posts, is_given=is_given) for posts in replays])
-        rows.append([name, f"{hits[:, 0].mean():.2f}", f"{hits[hits[:, 1] > 0, 0].mean():.2f}"])
-    print_table(("Sides", "Story bridges", "On stories not trained on"), rows)
+        found = [_with_sides(work, posts, weights, is_given=is_given) for posts in replays]
+        hits, badges = map(np.concatenate, zip(*found, strict=True))
+        shown, true = badges.T
+        is_correct = shown == true
+        shares = (
+            hits[:, 0],
+            hits[hits[:, 1], 0],
+            is_correct[shown != "unknown"],
+            is_correct[true != "center"],
+        )
+        rows.append([name, *(f"{share.mean():.2f}" for share in shares)])
+    headings = ("Story bridges", "On stories not trained on", "Badges that are correct")
+    print_table(("Sides", *headings, "Left and right posts given their wing"), rows)
+
+
+def _trained_without(data: Path, posts: list[Labelled]) -> Bundle:
+    """The shipped leaning weights have seen older articles from many of these outlets."""
+    articles, versions = read_examples(
+        [data / f"news/{name}.jsonl.xz" for name in ("allsides", "stories")]
+    )
+    outlets = {post.outlet for post in posts}
+    return fit([article for article in articles if article.outlet not in outlets], versions)
 
 
 def _replay(work: Path, posts: list[Labelled], *, is_given: bool = False) -> list[str]:
@@ -91,28 +120,44 @@ def _grouping(work: Path, posts: list[Labelled]) -> list[float]:
     return [*b_cubed(found, posts), b_cubed(range(len(posts)), posts)[2]]
 
 
-def _bridges(work: Path, posts: list[Labelled], *, is_given: bool) -> np.ndarray:
-    """For each story read that has an opposite version: was it offered, and was it held out?"""
+def _with_sides(
+    work: Path, posts: list[Labelled], weights: Bundle | None, *, is_given: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The story bridges, and each post's shown and true side."""
+    folder = work / "stories"
     _replay(work, posts, is_given=is_given)
-    command(work / "stories", "fit-axes")
+    if weights:
+        with closing(Library(load_settings(environment(folder)))) as library:
+            library.weights.save("leaning", weights)
+    command(folder, "fit-axes")
+    with serving(folder) as client:
+        token = client.new_reader([])
+        badges = [
+            (client.call("GET", f"/posts/{place + 1}", token=token)["side"]["label"], post.side)
+            for place, post in enumerate(posts)
+        ]
+        return _bridges(client, posts), np.array(badges)
+
+
+def _bridges(client: Client, posts: list[Labelled]) -> np.ndarray:
+    """For each story read that has an opposite version: was it offered, and was it held out?"""
     versions = defaultdict(set)
     for place, post in enumerate(posts):
         versions[post.story, post.side].add(place)
     hits = []
-    with serving(work / "stories") as client:
-        for reader in range(READERS):
-            side = ("left", "right")[reader % 2]
-            recent = [
-                place
-                for place, post in enumerate(posts)
-                if post.side == side and post.dated_at > -3 * DAY
-            ]
-            read = np.random.default_rng(reader).choice(recent, 10, replace=False).tolist()
-            offered = _offered(client, read)
-            for post in {posts[place].story: posts[place] for place in read}.values():
-                if opposite := versions[post.story, OPPOSITE[side]]:
-                    hits.append((bool(opposite & offered), post.is_held_out))
-    return np.array(hits, float)
+    for reader in range(READERS):
+        side = ("left", "right")[reader % 2]
+        recent = [
+            place
+            for place, post in enumerate(posts)
+            if post.side == side and post.dated_at > -3 * DAY
+        ]
+        read = np.random.default_rng(reader).choice(recent, 10, replace=False).tolist()
+        offered = _offered(client, read)
+        for post in {posts[place].story: posts[place] for place in read}.values():
+            if opposite := versions[post.story, OPPOSITE[side]]:
+                hits.append((bool(opposite & offered), post.is_held_out))
+    return np.array(hits)
 
 
 def _offered(client: Client, read: Sequence[int]) -> set[int]:

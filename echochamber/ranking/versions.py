@@ -13,7 +13,7 @@ _FEWEST_SIDED_READS = 3
 _NEW_OUTLET_GAIN = 0.25
 _WORDING_GAIN = 0.5
 _ESTIMATE_GAIN = 1.0
-_PARTISANSHIP_GAIN = 1.0
+_PARTISANSHIP_GAIN = 2.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def unheard_wings(read: Sides, usual: int | None) -> set[int]:
 def rank_versions(versions: Versions, unheard: set[int], lean: float) -> tuple[np.ndarray, bool]:
     """Indices, best first, and whether they are known to be from an unheard wing.
 
-    Failing those, versions of unknown side are offered, the most differently worded first. `lean`
+    Failing those, versions of unknown side are offered, the likeliest to be opposed first. `lean`
     is the side of the reader's reading, which even an estimate too weak to show can be set against.
     """
     wings = versions.sides.wings()
