@@ -15,7 +15,7 @@ SCORE_SPREADS = np.array([0.6, 0.27])
 _LEAST_AMERICAN_SHARE = 1 / 3
 """The word list misses a third of political teasers, so this much means about half."""
 _DOUBTING_POSTS = 30
-_MOST_TELLING_POSTS = 40
+_MOST_TELLING_POSTS = 35
 """More posts tell no more: what the model gets wrong about an outlet's style never averages out."""
 _STRONG = 0.17
 _CLEAR_DIRECTION = 0.11
