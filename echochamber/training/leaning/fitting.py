@@ -22,7 +22,9 @@ _FULL_VOICE = 300
 _ENOUGH_FOR_A_RATE = 100
 _MOST_FROM_ONE_OUTLET = 0.35
 _RIDGE = 7.5
-_FRAMING_WEIGHT = 2.0
+_FRAMING_START = 2.0
+_FRAMING_ADDED = 1.0
+"""Fitting wears the framing words down, yet they carry over best to outlets never seen."""
 _LATER_PASSAGE_WEIGHT = 0.5
 _STORY_WEIGHT = 100.0
 _CONTRAST_RIDGE = 3.0
@@ -51,10 +53,12 @@ def fit(articles: Sequence[Article], versions: Sequence[str] = ()) -> Bundle:
     targets = np.vstack([*[_targets(sides)] * len(parts), np.zeros((subjects.shape[0], 2))])
     shares = np.outer([1, 1, _LATER_PASSAGE_WEIGHT, _LATER_PASSAGE_WEIGHT], voices)
     importance = np.append(shares, np.full(subjects.shape[0], _STORY_WEIGHT))
-    weights = _FRAMING_WEIGHT * np.array([(FRAMING.get(word, 0), 0) for word in columns])
+    framing = np.array([(FRAMING.get(word, 0), 0) for word in columns])
+    weights = _FRAMING_START * framing
     weights += _ridge(_RIDGE, features, targets - features @ weights, importance)
     if versions:
         weights += _from_contrasts(told - subjects[np.arange(len(versions)) // WINGS], weights)
+    weights += _FRAMING_ADDED * framing
 
     balanced, counted = (told, None) if versions else (parts[1], voices)
     arrays = {"rarity": rarity, **_on_the_usual_scale(weights, balanced, counted)}
