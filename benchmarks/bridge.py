@@ -95,6 +95,8 @@ def _shelves(
         if weights:
             library.weights.save("leaning", weights)
         command(folder, "fit-axes")
+        # Otherwise the first readers would come before the server had found the stories.
+        command(folder, "export", "stories", work / "stories.csv")
         catalog = library.catalogs.get()
         estimated = catalog.outlet_pool.estimate(catalog.leaning_scores, catalog.pooled_outlets)
         sides = estimated.overridden(catalog.leanings, Basis.GIVEN).values

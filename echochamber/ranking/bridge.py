@@ -14,7 +14,7 @@ DEFAULT_CHALLENGE = 0.7
 _NEAREST_READS = np.array([0.3, 0.25, 0.25, 0.2])
 """A topic read about four times is an interest; one read may be a stray click."""
 _INTEREST_FAIRNESS = 0.3
-_NEWS_GAIN, _LEAST_NEWS_OVERLAP = 6.0, 0.1
+_RIVAL_GAIN, _LEAST_RIVAL_OVERLAP = 5.0, 0.12
 _ON_TOPIC_SHARE = 0.25
 _ON_TOPIC_LIKENESS = 0.3
 """Below this, one shared word such as "bill" is often all that two posts have in common."""
@@ -66,20 +66,22 @@ def rank_bridges(
 
     `challenge` runs from 0 (as familiar as can be) to 1 (as opposed as can be). `appeal`
     multiplies each candidate's merit, for example by its freshness. `timeliness` is candidates by
-    reads, from 0 to 1: shared words count for more in a post from the same days as a read.
+    reads, from 0 to 1: a post from the same days as a read may report the same event.
     With `worth`, a post is on topic only if it shares enough words that count.
     """
     if not len(history.subjects) or not len(candidates.subjects):
         return []
     overlap = candidates.subjects.word_overlap(history.subjects)
     likeness = candidates.subjects.likeness(history.subjects, overlap) * (overlap > 0)
-    news = _NEWS_GAIN * timeliness * (overlap - _LEAST_NEWS_OVERLAP).clip(min=0)
+    is_rival = _rival_reports(timeliness * overlap, history.sides, candidates.sides)
+    news = _RIVAL_GAIN * is_rival * overlap
     interest = _interest(likeness * _fairness(history.subjects)) + news.max(axis=1)
     is_close = likeness >= _ON_TOPIC_LIKENESS
-    on_topic = is_close.any(axis=1) & (overlap.max(axis=1) < _REPRINT)
+    on_topic = is_close.any(axis=1)
     if worth is not None:
         on_topic &= _shares_enough(candidates.subjects, history.subjects, is_close, worth)
     on_topic &= interest >= _ON_TOPIC_SHARE * _usual_best(interest * on_topic)
+    on_topic = (on_topic | is_rival.any(axis=1)) & (overlap.max(axis=1) < _REPRINT)
 
     heard = _heard(likeness, history.sides) - _drift(history.sides, candidates.sides)
     read_outlets, outlets = np.split(
@@ -118,6 +120,13 @@ def rank_bridges(
         )
         for row, score in zip(order, scores, strict=True)
     ]
+
+
+def _rival_reports(timely_overlap: np.ndarray, read: Sides, on_offer: Sides) -> np.ndarray:
+    """Candidates by reads: the opposite side's likeliest report of each read's own event."""
+    is_open = np.logical_or.outer(on_offer.basis == Basis.UNKNOWN, read.basis == Basis.UNKNOWN)
+    opposed = timely_overlap * (is_open | (np.outer(on_offer.values, read.values) < 0))
+    return (opposed == opposed.max(axis=0)) & (opposed >= _LEAST_RIVAL_OVERLAP)
 
 
 def word_worth(inverse_frequencies: np.ndarray, library_size: int) -> np.ndarray:

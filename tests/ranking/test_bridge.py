@@ -98,3 +98,14 @@ def test_a_small_library_needs_more_in_common_than_one_stock_phrase():
         return {bridge.candidate for bridge in ranked if bridge.adds_something}
 
     assert (offered(300), offered(5000)) == ({1}, {0, 1})
+
+
+def test_the_other_sides_report_from_the_same_day_is_offered_on_fewer_words():
+    def offered(timeliness):
+        candidates = posts((RENT_B, RIGHT), (RENT_C, LEFT))
+        ranked = rank_bridges(
+            posts((RENT, LEFT)), candidates, 2, timeliness=timeliness, worth=np.ones(8)
+        )
+        return [bridge.candidate for bridge in ranked if bridge.adds_something]
+
+    assert (offered(1), offered(0)) == ([0], [])

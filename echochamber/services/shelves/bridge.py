@@ -22,6 +22,7 @@ from echochamber.text.tfidf import unit_rows
 _SHORTLIST = 200
 _LOOK_FURTHER = 4
 _SIDE_PULL = 0.15
+_ONCE_ANSWERED = 0.4
 
 
 def bridge_shelf(view: Viewpoint, limit: int, wanted: PostFilter = EVERYTHING) -> list[Pick]:
@@ -66,8 +67,9 @@ def _timeliness(view: Viewpoint, rows: np.ndarray, answered: list[int]) -> np.nd
     """A read whose story has no other version may have one that the grouping has missed."""
     history, published = view.history, view.catalog.published
     read_at = history.combine(published, lambda: np.array(np.nan))
-    read_at[answered] = np.nan
-    return np.nan_to_num(nearness((published[rows, None] - read_at) / 86_400))
+    timeliness = np.nan_to_num(nearness((published[rows, None] - read_at) / 86_400))
+    timeliness[:, answered] *= _ONCE_ANSWERED
+    return timeliness
 
 
 def _shortlist(view: Viewpoint, heard: Sides, allowed: np.ndarray, size: int) -> np.ndarray:
