@@ -24,7 +24,8 @@ _COMMON_SHARE, _FEWEST_FOR_COMMON = 0.1, 15
 _CLEAR_LEAN = 0.1
 _LEAST_TOPIC_SHARE, _MOST_TOPIC_SHARE = 0.1, 0.9
 _MOST_DRIFT = 0.3
-_SIDE_PULL = 1.4
+_SIDE_PULL, _EXTRA_PULL_OF_ESTIMATES = 1.4, 0.8
+"""Estimates are shrunk towards the centre, so they need more pull to count as much."""
 _KNOWN_OUTLET_COST = 0.3
 _VARIETY = 0.15
 _DUPLICATE_OVERLAP = 0.8
@@ -204,4 +205,5 @@ def _novelty(
         sides.values
     )
     other_words = np.where(sides.basis == Basis.UNKNOWN, overlap.max(axis=1), 0)
-    return np.exp(challenge * (_SIDE_PULL * opposition - other_words))
+    pull = _SIDE_PULL + _EXTRA_PULL_OF_ESTIMATES * _estimated_share(sides)
+    return np.exp(challenge * (pull * opposition - other_words))
