@@ -7,7 +7,7 @@ run: .venv/.app
 	$(BIN)/flask demo
 	$(BIN)/flask serve
 
-test: .venv/.dev
+test: .venv/.dev .venv/.google-reader
 	$(BIN)/pytest --numprocesses 2
 
 lint: .venv/.dev
@@ -29,4 +29,9 @@ $(BIN)/pip:
 
 .venv/.dev .venv/.benchmarks: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
+
+# A client for the tests. It asks for Python 3.12 and runs on 3.11, which an extra cannot say.
+.venv/.google-reader: | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-deps --ignore-requires-python google-reader==0.0.3
 	touch $@
