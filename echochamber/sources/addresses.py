@@ -29,6 +29,8 @@ _MIRROR_PREFIX = re.compile(r"^(?:www\d?|m|mobile|amp|old(?=\.reddit\.))\.(?=.+\
 _INDEX_PAGE = re.compile(r"/(?:index\.(?:html?|php))?$")
 _REDDIT_THREAD = re.compile(r"(?:/r/[^/]+)?(/comments/\w+)(?:/[^/]*)?")
 _HOST = re.compile(r"[\w.:-]+")
+_PLAIN_URL = re.compile(r"https?://[a-z0-9.-]{1,253}(?:/[!\"$-:<-~]{0,1700}(?<!\?))?")
+"""Most links. Joining one to a base would leave it as it is, and is slow."""
 _IMAGE_PATH = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)$", re.IGNORECASE)
 _AUDIO_PATH = re.compile(r"\.(?:mp3|m4a|aac|og[ga]|opus|wav|flac)$", re.IGNORECASE)
 _VIDEO_PATH = re.compile(r"\.(?:mp4|m4v|mov|webm|ogv)$", re.IGNORECASE)
@@ -43,6 +45,8 @@ def web_url(link: str, base: str = "") -> str | None:
     link = link.strip()
     if not link:
         return None
+    if _PLAIN_URL.fullmatch(link):
+        return link
     try:
         url = urljoin(base, link) if base else link
     except ValueError:

@@ -25,6 +25,8 @@ _ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt"}}
 _HIDDEN = {"script", "style", "template", "title", "iframe", "noscript", "noembed", "noframes"}
 _BARE_TAG = re.compile(r"<(/?)(\w+)>")
 _PREFORMATTED = re.compile(r"(<pre>.*?</pre>)", re.DOTALL)
+# Every run of white space but a lone space, which is the commonest and needs no replacing.
+_SPACING = re.compile(r"[^\S ]\s*| \s+")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _FORMATTING = "a|b|i|u|em|strong|span|font|code|cite|sub|sup|small"
 _FORMATTED = re.compile(rf"<({_FORMATTING})(?: [^<>]*)?>([^\s<][^<]*)</\1>", re.IGNORECASE)
@@ -104,7 +106,7 @@ def plain_text(markup: str | None) -> str:
         attributes={"*": set()},
     )
     flowed = "".join(
-        part if part.startswith("<pre>") else re.sub(r"\s+", " ", part)
+        part if part.startswith("<pre>") else _SPACING.sub(" ", part)
         for part in _PREFORMATTED.split(skeleton)
     )
     lines = html.unescape(_BARE_TAG.sub(_break, flowed)).split("\n")

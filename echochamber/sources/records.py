@@ -70,6 +70,8 @@ class Batch:
     problems: list[Problem] = field(default_factory=list)
     fresh_seconds: float = 0
     """For how long the source says that it will not change."""
+    unchanged: int = 0
+    """How many more posts it listed, just as it gave them before."""
 
 
 class Source(Protocol):

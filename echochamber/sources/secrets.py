@@ -38,13 +38,17 @@ class Secrets:
         shown = "" if self._own.search(home) else unquote(home)
         keys = {key for address in (*addresses, spec) for key in _keys(address, shown)}
         keys |= {form for key in keys for form in (unquote(key), quote(unquote(key), safe=""))}
+        self._texts = own | keys
+        self.listed = sorted(own), sorted(keys)
+        """Equal for two of these that hide the same things."""
         self._all = re.compile(f"{self._own.pattern}|{_any_of(keys).pattern}")
 
     def occur_in(self, text: str) -> bool:
-        return self._all.search(text) is not None
+        # Looking for each in turn is far quicker than the pattern, and nearly always settles it.
+        return any(map(text.__contains__, self._texts)) and self._all.search(text) is not None
 
     def masked(self, text: str) -> str:
-        return self._all.sub("…", text)
+        return self._all.sub("…", text) if self.occur_in(text) else text
 
     def public_link(self, url: str | None) -> str | None:
         """Without any parameter that holds a key. None if that is not enough."""

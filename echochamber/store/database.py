@@ -86,20 +86,23 @@ def upsert(
     keep_existing: bool = False,
 ) -> None:
     """Insert rows, replacing those with the same primary key unless told to keep them."""
-    if not rows:
-        return
-    if connection.dialect.name == "sqlite":
+    if rows:
+        replacing = None if keep_existing else tuple(rows[0])
+        connection.execute(_upsert(table, replacing, connection.dialect.name == "sqlite"), rows)
+
+
+@lru_cache(maxsize=256)
+def _upsert(table: sa.Table, replacing: tuple[str, ...] | None, is_sqlite: bool) -> sa.Executable:
+    if is_sqlite:
         from sqlalchemy.dialects.sqlite import insert
     else:
         from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
     statement = insert(table)
-    if keep_existing:
-        statement = statement.on_conflict_do_nothing()
-    else:
-        key = table.primary_key.columns.keys()
-        replaced = {name: statement.excluded[name] for name in rows[0] if name not in key}
-        statement = statement.on_conflict_do_update(index_elements=key, set_=replaced)
-    connection.execute(statement, rows)
+    if replacing is None:
+        return statement.on_conflict_do_nothing()
+    key = table.primary_key.columns.keys()
+    replaced = {name: statement.excluded[name] for name in replacing if name not in key}
+    return statement.on_conflict_do_update(index_elements=key, set_=replaced)
 
 
 def in_parts(values: Sequence[T], size: int) -> Iterator[Sequence[T]]:

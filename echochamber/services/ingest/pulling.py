@@ -84,13 +84,16 @@ def refresh(
     interval = rest = 60.0 * max(1, library.settings.refresh_minutes)
     try:
         for batch in open_stored(library, stored).pull(limit, state):
-            # Sources list their newest first, and an undated post is as old as its place in line.
-            intake.add(batch.posts[::-1])
+            if batch.posts:
+                # Sources list their newest first, and an undated post is as old as its place.
+                intake.add(batch.posts[::-1])
+            tally.unchanged += batch.unchanged
             for problem in batch.problems:
                 tally.note(problem)
             state, title = batch.state, title or batch.title
             rest = max(interval, min(batch.fresh_seconds, _LONGEST_REST))
-            _update(library, stored, progress=state, title=title)
+            if batch.posts or (state, title) != (stored.progress, stored.title):
+                _update(library, stored, progress=state, title=title)
             progress(min(1, tally.stored / limit) if limit else None, str(tally))
     except (SourceError, InputError) as error:
         if reloaded(library, stored) is None:

@@ -1,9 +1,10 @@
 """A feed's reply, as posts that have no lasting identity yet."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from hashlib import blake2b
 from typing import Any
 
 from echochamber.errors import InputError
@@ -23,8 +24,12 @@ from echochamber.sources.remote.feed_items import (
     xml_channel,
     xml_item,
 )
+from echochamber.sources.remote.feed_plain_items import read_channel
 from echochamber.sources.secrets import Secrets, public_folder
 from echochamber.sources.values import as_line
+
+_READING_VERSION = 1
+"""Raise it when an item would now give another post, so that unchanged feeds are read again."""
 
 _XML_BASE = re.compile(r"""\sxml:base\s*=\s*(["'])([^"'<>]*)\1""")
 
@@ -35,6 +40,8 @@ class Entry:
     post: PostRecord
     private_link: str | None = None
     """The item's link where it holds the feed's key, which fetching its article may need."""
+    written: str = ""
+    """A digest of all that the post was made from."""
 
 
 @dataclass
@@ -42,7 +49,8 @@ class Document:
     title: str
     fresh_seconds: float
     secrets: Secrets
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry | str] = field(default_factory=list)
+    """An item that was already known is only its digest."""
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -58,25 +66,42 @@ class _Site:
         return self.secrets.public_link(web_url(written, base or self.base))
 
 
-def read_feed(response: Response, asked: str, spec: str) -> Document | None:
-    """None if the reply is not a feed. `asked` is its address before any redirect."""
+def read_feed(
+    response: Response, asked: str, spec: str, known: Container[str] = ()
+) -> Document | None:
+    """None if the reply is not a feed. `asked` is its address before any redirect.
+
+    No post is made of an item whose digest is `known`.
+    """
     with expecting_replies_of("a feed"):
         match response.json():
             case {"version": str(version), "items": list()} as feed if "jsonfeed" in version:
                 channel = json_channel(feed)
-                return _document(channel, _site(channel, response, asked, spec), json_item)
-        return _read_xml(response, asked, spec)
+                return _document(channel, _site(channel, response, asked, spec), json_item, known)
+        return _read_xml(response, asked, spec, known)
 
 
-def _read_xml(response: Response, asked: str, spec: str) -> Document | None:
+def reply_digest(response: Response, asked: str) -> str:
+    """Equal for two replies to one source that would be read alike."""
+    stated = response.charset, response.headers.get("content-location")
+    return _digest((asked, response.url, stated), response.body)
+
+
+def _digest(context: object, data: bytes) -> str:
+    return blake2b(repr((_READING_VERSION, context)).encode() + data, digest_size=12).hexdigest()
+
+
+def _read_xml(response: Response, asked: str, spec: str, known: Container[str]) -> Document | None:
     text = decode(response.body, response.charset).lstrip()
-    channel = xml_channel(_XML_BASE.sub("", text))
+    has_base = "xml:base" in text and _XML_BASE.search(text)
+    channel = xml_channel(_XML_BASE.sub("", text)) if has_base else read_channel(text)
     if channel is None:
         return None
     site = _site(channel, response, asked, spec)
-    text = _XML_BASE.sub(lambda base: "" if site.secrets.occur_in(base[2]) else base[0], text)
-    if not (_XML_BASE.search(text) and (based := xml_channel(text, site.base))):
-        return _document(channel, site, xml_item)
+    if has_base:
+        text = _XML_BASE.sub(lambda base: "" if site.secrets.occur_in(base[2]) else base[0], text)
+    if not (has_base and _XML_BASE.search(text) and (based := xml_channel(text, site.base))):
+        return _document(channel, site, xml_item, known)
 
     # Only a second reading can follow xml:base, since it needs the site that the first one found.
     def with_base(pair: tuple[Any, Any]) -> Item:
@@ -85,7 +110,7 @@ def _read_xml(response: Response, asked: str, spec: str) -> Document | None:
         return replace(resolved, guid=written.guid, link=written.link and resolved.link, base=base)
 
     channel.items = list(zip(channel.items, based.items, strict=True))
-    return _document(channel, site, with_base)
+    return _document(channel, site, with_base, known)
 
 
 def _site(channel: Channel, response: Response, asked: str, spec: str) -> _Site:
@@ -101,19 +126,25 @@ def _site(channel: Channel, response: Response, asked: str, spec: str) -> _Site:
     return _Site(secrets, home or folder, stated or home or folder)
 
 
-def _document(channel: Channel, site: _Site, read: Callable[[Any], Item]) -> Document:
+def _document(
+    channel: Channel, site: _Site, read: Callable[[Any], Item], known: Container[str]
+) -> Document:
     title = site.secrets.masked(as_line(channel.title, "a feed's title"))[:200]
     document = Document("" if "://" in title else title, channel.fresh_seconds, site.secrets)
+    context = site.home, site.base, site.secrets.listed
     for number, written in enumerate(channel.items, 1):
         remarks: list[str] = []
         try:
-            if not isinstance(written, dict | tuple):
+            if not isinstance(written, dict | tuple | Item):
                 raise InputError("an item must be an object")
             item = read(written)
+            if (digest := _digest(context, repr(item).encode())) in known:
+                document.entries.append(digest)
+                continue
             link = web_url(item.link, site.base)
             private = link if link and site.secrets.occur_in(link) else None
             document.entries.append(
-                Entry(as_line(item.guid, "id"), _post(item, site, remarks), private)
+                Entry(as_line(item.guid, "id"), _post(item, site, remarks), private, digest)
             )
         except InputError as error:
             document.problems.append(Problem(f"item {number}", str(error)))

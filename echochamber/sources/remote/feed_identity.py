@@ -7,7 +7,7 @@ headlines, and give many items one link. So each item is compared with those see
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from hashlib import blake2b
 from itertools import count
@@ -35,15 +35,17 @@ class Sighting:
     external_id: str = ""
     article_fetched: bool = False
     article_failures: int = 0
+    written: str = ""
+    """The entry's digest, if the same digest is sure to mean the same stored post."""
     is_from_0_1: bool = False
     """That release read some dates, texts and links wrongly, so differences say little."""
 
     @classmethod
     def from_row(cls, row: Sequence[Any]) -> Self:
-        return replace(cls(*row), is_from_0_1=len(row) <= _FIELDS_IN_0_1)
+        return cls(*row) if len(row) > _FIELDS_IN_0_1 else replace(cls(*row), is_from_0_1=True)
 
     def as_row(self) -> list[Any]:
-        return [getattr(self, field.name) for field in fields(self) if field.name != "is_from_0_1"]
+        return [value for name, value in vars(self).items() if name != "is_from_0_1"]
 
     @property
     def content(self) -> tuple[str, str, str]:
@@ -51,15 +53,16 @@ class Sighting:
 
 
 def identify(
-    entries: Sequence[Entry], earlier: Sequence[Sighting], is_secret: Callable[[str], bool]
-) -> tuple[list[tuple[Entry, Sighting]], list[Sighting]]:
+    entries: Sequence[Entry | str], earlier: Sequence[Sighting], is_secret: Callable[[str], bool]
+) -> tuple[list[tuple[Entry | str, Sighting]], list[Sighting]]:
     """Set each post's `external_id`. Returns the distinct items, and those that have left."""
-    listed_once = {}
+    listed_once, known = {}, {sighting.written: sighting for sighting in earlier}
     for entry in entries:
-        sighting = _sighting(entry)
+        sighting = known[entry] if isinstance(entry, str) else _sighting(entry)
         listed_once[sighting.link or sighting.guid, sighting.content] = entry, sighting
     current = [sighting for _, sighting in listed_once.values()]
-    shared = _repeated(current) | _repeated(earlier)
+    shared_now = _repeated(current)
+    shared = shared_now | _repeated(earlier)
     matches = _match(current, earlier, shared)
     taken = {sighting.external_id for sighting in earlier}
     items = []
@@ -67,7 +70,12 @@ def identify(
         before = matches.get(position)
         external_id = before.external_id if before else _new_id(sighting, shared, taken, is_secret)
         taken.add(external_id)
-        entry.post.external_id = external_id
+        shares_link = bool(sighting.link) and ("link", sighting.link) in shared_now
+        if isinstance(entry, Entry):
+            entry.post.external_id = external_id
+            if shares_link:
+                # Posts with one `url` are merged, so a link that several share becomes `link_url`.
+                entry.post.link_url, entry.post.url = entry.post.url, None
         is_unchanged = before and before.content == sighting.content
         kept = before if before and is_unchanged else sighting
         items.append(
@@ -78,12 +86,12 @@ def identify(
                     external_id=external_id,
                     article_fetched=kept.article_fetched,
                     article_failures=kept.article_failures,
+                    written="" if shares_link else sighting.written,
                 ),
             )
         )
     matched = set(matches.values())
     gone = [sighting for sighting in earlier if sighting not in matched]
-    _unlink_shared(items)
     return items, gone[:_REMEMBERED_AFTER_LEAVING]
 
 
@@ -98,6 +106,7 @@ def _sighting(entry: Entry) -> Sighting:
         post.published_at.isoformat() if post.published_at else "",
         _digest(post.title),
         _digest(post.text),
+        written=entry.written,
     )
 
 
@@ -216,14 +225,6 @@ def _new_id(
             return name
     name = _digest(" ".join([sighting.guid, sighting.link, *sighting.content]))
     return next(free for copy in count() if (free := name + "+" * copy) not in taken)
-
-
-def _unlink_shared(items: Sequence[tuple[Entry, Sighting]]) -> None:
-    """Posts with one `url` are merged, so a link that several items share becomes `link_url`."""
-    shared = _repeated([sighting for _, sighting in items])
-    for entry, sighting in items:
-        if sighting.link and ("link", sighting.link) in shared:
-            entry.post.link_url, entry.post.url = entry.post.url, None
 
 
 def _shortened(key: str) -> str:

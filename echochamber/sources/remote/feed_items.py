@@ -12,6 +12,9 @@ from echochamber.sources.addresses import media_kind
 from echochamber.sources.markup import Body, guess_body, guess_title, plain_text
 from echochamber.sources.values import as_line, as_number, as_text
 
+CAPTIONS = ("caption_description_html", "caption_description", "caption_title")
+"""The names given to a picture's own words, the preferred one first."""
+
 _MEDIA_PREFIX = re.compile(r"""xmlns:(\w+)\s*=\s*["']https?://search\.yahoo\.com/mrss""")
 
 
@@ -94,35 +97,51 @@ def xml_channel(text: str, base: str = "") -> Channel | None:
 
 
 def xml_item(item: Any) -> Item:
+    if isinstance(item, Item):
+        return item
     details = [*item.get("content", ()), *filter(None, [item.get("summary_detail")])]
-    attached = [*item.get("media_content", ()), *item.get("enclosures", ())]
     source = item.get("source") or {}
     captions = [
         Body(html.unescape(item[name]) if item.is_ill_formed else item[name], "html" in name)
-        for name in ("caption_description_html", "caption_description", "caption_title")
+        for name in CAPTIONS
         if item.get(name)
     ]
-    return Item(
+    read = Item(
         guid=item.get("id"),
         title=_title(item, item.is_atom),
-        bodies=[_body(detail, item.is_atom) for detail in details],
+        bodies=[xml_body(one.value, "html" in one.type, item.is_atom) for one in details],
         caption=next(iter(captions), None),
         link=item.get("feedburner_origlink") or _link(item),
         related=[one.get("href", "") for one in item.get("links", ()) if one.rel == "related"],
         base=next((one.base for one in (*details, item.get("title_detail")) if one), ""),
-        pictures=[
-            *_links(attached, "image"),
-            *(one.get("url", "") for one in item.get("media_thumbnail", ())),
-            (item.get("image") or {}).get("href", ""),
-        ],
-        recordings=_links(attached, "audio", "video"),
-        has_video=len(_links(attached, "image")) < len(attached),
         author=html.unescape(item.get("author", "")),
         dates=[dict.get(item, name) for name in ("published", "updated")],
         source_name=source.get("title", ""),
         source_link=source.get("href") or _link(source),
         nsfw=(item.get("media_rating") or {}).get("content") == "adult",
     )
+    thumbnails = [one.get("url", "") for one in item.get("media_thumbnail", ())]
+    thumbnails.append((item.get("image") or {}).get("href", ""))
+    return attach(read, [*item.get("media_content", ()), *item.get("enclosures", ())], thumbnails)
+
+
+def attach(item: Item, attached: list[dict[str, Any]], thumbnails: list[str]) -> Item:
+    pictures = _links(attached, "image")
+    item.pictures = pictures + list(filter(None, thumbnails))
+    item.recordings = _links(attached, "audio", "video")
+    item.has_video = len(pictures) < len(attached)
+    return item
+
+
+def xml_title(value: str, is_html: bool, is_atom: bool) -> str:
+    if not is_atom:
+        return guess_title(value)
+    return plain_text(value) if is_html else value
+
+
+def xml_body(value: str, is_html: bool, is_atom: bool) -> Body:
+    """Only Atom says whether a text is HTML."""
+    return Body(value, is_html) if is_atom else guess_body(value)
 
 
 def _with_captions_renamed(text: str) -> str:
@@ -142,14 +161,7 @@ def _with_captions_renamed(text: str) -> str:
 
 def _title(element: Any, is_atom: bool) -> str:
     detail = element.get("title_detail") or {"value": "", "type": ""}
-    if not is_atom:
-        return guess_title(detail["value"])
-    return plain_text(detail["value"]) if "html" in detail["type"] else detail["value"]
-
-
-def _body(detail: Any, is_atom: bool) -> Body:
-    """Only Atom says whether a text is HTML."""
-    return Body(detail.value, "html" in detail.type) if is_atom else guess_body(detail.value)
+    return xml_title(detail["value"], "html" in detail["type"], is_atom)
 
 
 def _link(element: Any) -> str:

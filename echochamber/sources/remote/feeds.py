@@ -1,6 +1,6 @@
 """A feed, or a site that has one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,7 +16,7 @@ from echochamber.sources.fetching.responses import (
     Response,
 )
 from echochamber.sources.records import Batch, PostRecord, Problem
-from echochamber.sources.remote.feed_formats import Document, Entry, read_feed
+from echochamber.sources.remote.feed_formats import Document, Entry, read_feed, reply_digest
 from echochamber.sources.remote.feed_identity import Sighting, identify
 from echochamber.sources.specs import without_password
 
@@ -28,7 +28,10 @@ _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
 class Feed:
-    """The state holds the feed's own address, its validators and the items seen so far."""
+    """The state holds the feed's own address, its validators and the items seen so far.
+
+    It also holds digests of the last reply and of each item, so that only what has changed is read.
+    """
 
     def __init__(self, spec: str, http: HttpClient, *, full_text: bool = False) -> None:
         self.spec = spec
@@ -36,27 +39,60 @@ class Feed:
         self._full_text = full_text
 
     def pull(self, limit: int | None, state: dict[str, Any]) -> Iterator[Batch]:
-        url, response, document = self._fetch(state)
-        url = response.moved_to or url
-        ttl = document.fresh_seconds if document else state.get("ttl", 0)
-        fresh_seconds = max(ttl, response.fresh_seconds())
-        if document is None:
-            yield Batch([], state | {"url": url}, fresh_seconds=fresh_seconds)
-            return
-        earlier = [Sighting.from_row(row) for row in state.get("seen", ())]
-        items, gone = identify(document.entries, earlier, document.secrets.occur_in)
-        seen = [sighting for _, sighting in items] + gone
+        url = state.get("url") or without_password(self.spec)
+        # What was stored with full text off says nothing of a pull with it on, or the reverse.
+        last = state if state.get("full_text") == self._full_text else {}
+        response = self._get(url, last.get("conditions"))
+        if response.status == 410:
+            raise GoneError(f"{response.error()}, so the feed is no longer refreshed")
+        if response.status == 304 and last.get("conditions"):
+            yield _unchanged(response, state, 0)
+        elif response.status == 200 and reply_digest(response, url) == last.get("reply"):
+            count = min(limit or last["given"], last["given"])
+            yield _unchanged(response, state | {"conditions": _conditions(response)}, count)
+        else:
+            earlier = [Sighting.from_row(row) for row in state.get("seen", ())]
+            # Only a pull that left nothing outstanding stored its reply's digest.
+            known = {one.written: one for one in earlier if one.written and last.get("reply")}
+            if (document := self._read(url, response, known)) is None:
+                if "url" in state:
+                    # The page may advertise some other feed, which nobody asked for.
+                    raise SourceError(f"{response.host} answered with a page that is not a feed")
+                url, response, document = self._discover(response)
+            items, gone = identify(document.entries, earlier, document.secrets.occur_in)
+            if any(isinstance(entry, str) and known[entry] != now for entry, now in items):
+                # An item's post also changes when another item comes to share its link.
+                document = self._read(url, response) or document
+                items, gone = identify(document.entries, earlier, document.secrets.occur_in)
+            yield from self._batches(url, response, document, items, gone, limit)
 
-        def batch(posts: list[PostRecord], **more: Any) -> Batch:
+    def _batches(
+        self,
+        url: str,
+        response: Response,
+        document: Document,
+        items: list[tuple[Entry | str, Sighting]],
+        gone: list[Sighting],
+        limit: int | None,
+    ) -> Iterator[Batch]:
+        ttl = document.fresh_seconds
+        fresh_seconds = max(ttl, response.fresh_seconds())
+        seen = [sighting for _, sighting in items] + [replace(one, written="") for one in gone]
+
+        def batch(posts: list[PostRecord], unchanged: int = 0, **more: Any) -> Batch:
             problems, document.problems = document.problems, []
-            reached = {"url": url, "seen": [sighting.as_row() for sighting in seen], **more}
-            return Batch(posts, reached, document.title or None, problems, fresh_seconds)
+            rows = [sighting.as_row() for sighting in seen]
+            reached = {"url": response.moved_to or url, "seen": rows, **more}
+            return Batch(posts, reached, document.title or None, problems, fresh_seconds, unchanged)
 
         posts: list[PostRecord] = []
-        is_whole = limit is None or limit >= len(items)
+        unchanged, is_whole = 0, limit is None or limit >= len(items)
         for position, (entry, sighting) in enumerate(items[:limit]):
             if sighting.article_fetched:
                 # The stored post has the whole text, which this teaser must not replace.
+                continue
+            if isinstance(entry, str):
+                unchanged += 1
                 continue
             posts.append(entry.post)
             if self._full_text and _is_teaser(entry):
@@ -65,25 +101,16 @@ class Feed:
                 if len(posts) >= _ARTICLES_IN_A_BATCH:
                     yield batch(posts)
                     posts = []
-        # "Not modified" would hide outstanding items and articles from the next pull.
-        conditions = _conditions(response) if is_whole else {}
-        yield batch(posts, conditions=conditions, full_text=self._full_text, ttl=ttl)
-
-    def _fetch(self, state: Mapping[str, Any]) -> tuple[str, Response, Document | None]:
-        """With no document if the feed has not changed."""
-        url = state.get("url") or without_password(self.spec)
-        conditions = state["conditions"] if state.get("full_text") == self._full_text else {}
-        response = self._get(url, conditions)
-        if response.status == 304 and conditions:
-            return url, response, None
-        if response.status == 410:
-            raise GoneError(f"{response.error()}, so the feed is no longer refreshed")
-        if document := self._read(url, response):
-            return url, response, document
-        if "url" in state:
-            # The page may advertise some other feed, which nobody asked for.
-            raise SourceError(f"{response.host} answered with a page that is not a feed")
-        return self._discover(response)
+        yield batch(
+            posts,
+            unchanged,
+            # Either would hide outstanding items and articles from the next pull.
+            conditions=_conditions(response) if is_whole else {},
+            reply=reply_digest(response, url) if is_whole else None,
+            given=sum(not sighting.article_fetched for sighting in seen[: len(items)]),
+            full_text=self._full_text,
+            ttl=ttl,
+        )
 
     def _discover(self, page: Response) -> tuple[str, Response, Document]:
         failure = ""
@@ -99,10 +126,10 @@ class Feed:
                 failure = f" that works ({error})"
         raise SourceError(f"the page at {page.host} is not a feed and links to none{failure}")
 
-    def _read(self, url: str, response: Response) -> Document | None:
+    def _read(self, url: str, response: Response, known: Container[str] = ()) -> Document | None:
         if response.status == 401:
             raise response.error("add it as https://NAME:PASSWORD@HOST/PATH, with a valid login")
-        return read_feed(response.checked(), url, self.spec)
+        return read_feed(response.checked(), url, self.spec, known)
 
     def _fetch_article(self, entry: Entry, sighting: Sighting, document: Document) -> Sighting:
         """Replace a teaser with the article. The sighting says whether to try again."""
@@ -124,6 +151,12 @@ class Feed:
     def _get(self, url: str, conditions: Mapping[str, str] | None = None) -> Response:
         headers = {"Accept": _ACCEPT, **(conditions or {})}
         return self._http.get(url, named=self.spec, headers=headers)
+
+
+def _unchanged(response: Response, state: dict[str, Any], count: int) -> Batch:
+    reached = state | ({"url": response.moved_to} if response.moved_to else {})
+    fresh_seconds = max(state.get("ttl", 0), response.fresh_seconds())
+    return Batch([], reached, fresh_seconds=fresh_seconds, unchanged=count)
 
 
 def _is_teaser(entry: Entry) -> bool:
