@@ -6,7 +6,17 @@ from pathlib import Path
 
 import click
 
-NAMES = ("bridge", "stories", "fitting", "million", "features", "search", "camps")
+NAMES = (
+    "bridge",
+    "stories",
+    "fitting",
+    "million",
+    "features",
+    "search",
+    "camps",
+    "pulling",
+    "memory",
+)
 
 
 @click.command()

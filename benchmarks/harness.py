@@ -105,11 +105,12 @@ class Client:
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[Client]:
+def serving(folder: Path, **variables: str) -> Iterator[Client]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     arguments = [ECHOCHAMBER, "serve", "--port", str(port)]
-    with subprocess.Popen(arguments, env=environment(folder), stdout=subprocess.PIPE) as process:
+    env = environment(folder) | variables
+    with subprocess.Popen(arguments, env=env, stdout=subprocess.PIPE) as process:
         try:
             process.stdout.readline()
             yield Client(port, process.pid)
