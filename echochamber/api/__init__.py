@@ -16,6 +16,7 @@ PREFIX = "/api/v1"
 _RESOURCES = (
     "reader",
     "posts",
+    "unread",
     "stories",
     "outlets",
     "scores",

@@ -15,6 +15,8 @@ from echochamber.services.ingest import importing, removal
 from echochamber.services.lenses import fitting
 from echochamber.services.library import columns
 from echochamber.services.reader import browsing
+from echochamber.services.reader.unread import Scope, read_state
+from echochamber.services.reader.unread_pages import UnreadPage, unread_page
 from echochamber.services.stories import grouping
 from echochamber.services.stories.telling import other_coverage
 
@@ -26,17 +28,26 @@ _FACTS, _SUMMARY, _SIDE = schemas.PostFacts(), PostSummary(), Side()
 @calls.get("/posts")
 @calls.arguments(schemas.PostListing, location="query")
 @calls.response(200, schemas.PostPage)
-def list_posts(query: dict[str, Any]) -> browsing.Page:
+def list_posts(query: dict[str, Any]) -> browsing.Page | UnreadPage:
     """List or search posts."""
-    page = {"wanted": post_filter(query), "limit": query["limit"], "cursor": query["cursor"]}
+    wanted, reader = post_filter(query), caller()
     if not query["unread"]:
-        page |= checked(schemas.NumberedCursor(), query)
+        if "folder" in query:
+            raise InputError("`folder` needs `unread=true`.")
         return browsing.list_posts(
-            library(), caller(), query=query["q"], external_id=query.get("external_id"), **page
+            library(),
+            reader,
+            query=query["q"],
+            external_id=query.get("external_id"),
+            wanted=wanted,
+            limit=query["limit"],
+            **checked(schemas.NumberedCursor(), query),
         )
     if query["q"] or "external_id" in query:
         raise InputError("`unread` cannot be combined with `q` or `external_id`.")
-    return browsing.unread(library(), caller(), **page)
+    scope = Scope(wanted, query.get("folder"))
+    with read_state(library(), reader) as state:
+        return unread_page(state, scope, query["limit"], query["cursor"])
 
 
 @calls.get("/posts/<id:post_id>")

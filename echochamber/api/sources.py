@@ -44,7 +44,7 @@ def add_source(source: str, **options: Any) -> StoredSource:
 @calls.arguments(schemas.SourceChanges)
 @calls.response(204)
 def change_source(changes: dict[str, Any], source_id: int) -> None:
-    """Set a source's side, or whether whole articles are fetched."""
+    """Set a source's title, folder or side, or whether whole articles are fetched."""
     subscriptions.change(library(), str(source_id), **changes)
 
 
@@ -54,7 +54,8 @@ def change_source(changes: dict[str, Any], source_id: int) -> None:
 @calls.response(204)
 def remove_source(source_id: int, posts: bool) -> None:
     """Stop refreshing a source."""
-    (removal.delete_source if posts else subscriptions.unsubscribe)(library(), str(source_id))
+    remove = removal.delete_source if posts else subscriptions.unsubscribe
+    remove(library(), str(source_id))
 
 
 @calls.post("/sources/<id:source_id>/refresh")

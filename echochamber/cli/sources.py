@@ -37,6 +37,7 @@ def sources() -> None:
 @click.option(
     "--leaning", default="", help="left, lean left, center, lean right, right, or -1 to 1."
 )
+@click.option("--folder", help="File them in this folder.")
 @click.option("--full-text", is_flag=True, help="Fetch articles where a feed gives only teasers.")
 @with_library
 def add(
@@ -45,10 +46,11 @@ def add(
     starter: bool,
     pack: str | None,
     leaning: str,
+    folder: str | None,
     full_text: bool,
 ) -> None:
     """Save sources. Nothing is fetched until a pull."""
-    from echochamber.services.ingest.subscriptions import subscribe
+    from echochamber.services.ingest.subscriptions import followed, subscribe
     from echochamber.sources.sides import parse_side
     from echochamber.sources.starter import country_packs, starter_feeds
 
@@ -58,10 +60,16 @@ def add(
     if not wanted:
         raise click.UsageError("Name a SOURCE, or use --starter or --pack.")
     for spec, title in wanted.items():
+        outcome = "Already followed:" if followed(library, spec) else "Saved"
         saved = subscribe(
-            library, spec, title=title, leaning=parse_side(leaning), full_text=full_text
+            library,
+            spec,
+            title=title,
+            folder=folder,
+            leaning=parse_side(leaning),
+            full_text=full_text,
         )
-        say(f"Saved {saved.spec}")
+        say(f"{outcome} {saved.spec}")
     say("`flask pull` fetches them now, and a running server does so by itself.")
     if pack:
         low, high = country_packs()[pack].camps
@@ -86,10 +94,11 @@ def list_sources(library: Library, everything: bool, as_json: bool) -> None:
     if as_json:
         print_json(rows)
     elif rows:
-        shown = ("id", "spec", "title", "posts", "leaning", "succeeded_at", "error")
+        shown = ("id", "spec", "title", "folder", "posts", "leaning", "succeeded_at", "error")
         cells = [["" if row[name] is None else row[name] for name in shown] for row in rows]
         print_table(
-            ("No.", "Source", "Title", "Posts", "Side", "Last success", "Last error"), cells
+            ("No.", "Source", "Title", "Folder", "Posts", "Side", "Last success", "Last error"),
+            cells,
         )
     else:
         say("No source is saved. Add one with `flask sources add SOURCE`.")

@@ -13,6 +13,7 @@ from echochamber.schemas.common import (
     name,
     whole,
 )
+from echochamber.services.ingest.subscriptions import LONGEST_NAME
 
 
 class LensEntry(Schema):
@@ -66,6 +67,8 @@ class NewLens(Schema):
 
 
 class SourceChanges(Schema):
+    title = name(LONGEST_NAME, shortest=0, allow_none=True)
+    folder = name(LONGEST_NAME, shortest=0, allow_none=True)
     leaning = leaning()
     full_text = fields.Boolean(**about("Fetch the article where a feed gives only a teaser."))
 
@@ -82,6 +85,7 @@ class Source(Schema):
     id = fields.Integer()
     spec = fields.String()
     title = fields.String(allow_none=True)
+    folder = fields.String(allow_none=True)
     saved = fields.Boolean(**about("Whether it is refreshed."))
     leaning = fields.Float(allow_none=True)
     full_text = fields.Boolean()

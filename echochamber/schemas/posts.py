@@ -18,6 +18,7 @@ class PostListing(Filters):
     q = name(1000, shortest=0, load_default="", **about('Words, and "quoted phrases".'))
     external_id = name()
     unread = fields.Boolean(load_default=False, **about("Only unread posts, newest first."))
+    folder = name(**about("With `unread`: only the sources in this folder."))
     limit = whole(1, 1000, load_default=20)
     cursor = name(200, load_default="0", **about("The last reply's `next_cursor`, unchanged."))
 

@@ -1,4 +1,4 @@
-"""Posts that a session has saved, dismissed or been shown."""
+"""Posts that a session has saved, dismissed, been shown, or kept unread after a visit."""
 
 import time
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from echochamber.store.database import upsert
 from echochamber.store.tables import marks
 
-Kind = Literal["saved", "dismissed", "shown"]
+Kind = Literal["saved", "dismissed", "shown", "kept_unread"]
 
 
 class Mark(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from echochamber.sources.records import PostRecord
+from echochamber.store import state
 from echochamber.store.database import rows_where_in, upsert
 from echochamber.store.sources import IS_PULLED
 from echochamber.store.tables import origins, sources
@@ -29,6 +30,7 @@ class Origin:
     """The import or pull in which it last arrived."""
 
 
+_VERSION = "origins_version"
 _NAMES = [field.name for field in fields(Origin)]
 _ORIGINS = sa.select(*(origins.c[name] for name in _NAMES))
 _RECORDS = sa.select(origins.c.post_id, origins.c.source_id, origins.c.key, origins.c.record).where(
@@ -54,6 +56,18 @@ def of_posts(connection: sa.Connection, post_ids: Sequence[int]) -> list[Origin]
     ]
 
 
+def version(connection: sa.Connection) -> str | None:
+    """Changes when a post gains or loses a source."""
+    return state.value(connection, _VERSION)
+
+
+def of_shared_posts(connection: sa.Connection) -> Sequence[sa.Row]:
+    """Pairs of a post and a source, for the posts that were given more than once."""
+    shared = sa.select(origins.c.post_id).group_by(origins.c.post_id).having(sa.func.count() > 1)
+    query = sa.select(origins.c.post_id, origins.c.source_id).where(origins.c.post_id.in_(shared))
+    return connection.execute(query.distinct()).all()
+
+
 def own_records(connection: sa.Connection, post_ids: Sequence[int]) -> dict[int, Records]:
     """By post, the records that differ from it."""
     found: defaultdict[int, Records] = defaultdict(dict)
@@ -66,7 +80,9 @@ def own_records(connection: sa.Connection, post_ids: Sequence[int]) -> dict[int,
 
 def write(connection: sa.Connection, written: Iterable[tuple[Origin, PostRecord | None]]) -> None:
     """With None for a record that is exactly its post."""
-    upsert(connection, origins, [_row(origin) | {"record": record} for origin, record in written])
+    if rows := [_row(origin) | {"record": record} for origin, record in written]:
+        upsert(connection, origins, rows)
+        state.note_change(connection, _VERSION)
 
 
 def note_seen(connection: sa.Connection, seen: Iterable[Origin]) -> None:
@@ -80,6 +96,7 @@ def delete(connection: sa.Connection, gone: Sequence[Origin]) -> None:
             source_id=sa.bindparam("source"), key=sa.bindparam("name")
         )
         connection.execute(statement, [{"source": one.source_id, "name": one.key} for one in gone])
+        state.note_change(connection, _VERSION)
 
 
 def forget_handed_in(connection: sa.Connection, post_id: int) -> None:

@@ -99,6 +99,13 @@ def facts(connection: sa.Connection, ids: Sequence[int]) -> dict[str, Sequence[A
     return dict(zip(query.selected_columns.keys(), columns, strict=True))
 
 
+def listing_facts(connection: sa.Connection, changed_since: int) -> list[Sequence[Any]]:
+    """The ids, sources, dates, NSFW marks and languages of the posts, column by column."""
+    columns = [posts.c[name] for name in ("id", "source_id", "dated_at", "nsfw", "language")]
+    rows = connection.execute(sa.select(*columns).where(posts.c.change > changed_since)).all()
+    return list(zip(*rows, strict=True)) or [()] * len(columns)
+
+
 def contents(connection: sa.Connection, ids: Sequence[int]) -> dict[int, Content]:
     rows = rows_where_in(connection, sa.select(post_contents), post_contents.c.post_id, ids)
     return {

@@ -1,13 +1,11 @@
 """Which posts: the ids that pass a filter, in the orders that lists and fits need."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from echochamber.store.database import rows_where_in, where_in
+from echochamber.store.database import rows_where_in
 from echochamber.store.sources import IS_PULLED
 from echochamber.store.tables import marks, origins, posts, sources, visits
 
@@ -50,18 +48,6 @@ class Selection:
 ALL_POSTS = Selection()
 
 
-class Place(NamedTuple):
-    """Where a post stands when sources take turns."""
-
-    turn: int
-    dated_at: float
-    post_id: int
-
-    @property
-    def rank(self) -> tuple[int, float, int]:
-        return self.turn, -self.dated_at, -self.post_id
-
-
 def ids(
     connection: sa.Connection, selection: Selection, after: int = 0, limit: int | None = None
 ) -> list[int]:
@@ -83,38 +69,17 @@ def languages(connection: sa.Connection, selection: Selection) -> dict[str, int]
 
 
 def newest_in_turn(connection: sa.Connection, selection: Selection, limit: int) -> list[int]:
-    return [place.post_id for place in places_in_turn(connection, selection, limit)]
-
-
-def places_in_turn(
-    connection: sa.Connection,
-    selection: Selection,
-    limit: int,
-    *,
-    up_to_id: int | None = None,
-    after: Place | None = None,
-    without: Set[int] = frozenset(),
-    hidden: Set[int] = frozenset(),
-) -> list[Place]:
-    """Each source's newest post, then each one's second newest, and so on.
-
-    Posts in `without` take no turn. Other posts in `hidden` take theirs and are left out, so
-    hiding one moves no other.
-    """
+    """Each source's newest post, then each one's second newest, and so on."""
     query = selection.apply(
         sa.select(posts.c.dated_at, posts.c.id).filter_by(source_id=sa.bindparam("source"))
     )
-    deepest = (after.turn + 1 if after else 0) + limit + len(without | hidden)
-    query = query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(deepest)
-    if up_to_id is not None:
-        query = query.where(posts.c.id <= up_to_id)
-    found: list[Place] = []
-    for key in connection.scalars(sa.select(sources.c.id)).all():
-        with connection.execute(query, {"source": key}) as rows:
-            in_line = enumerate(row for row in rows if row.id not in without)
-            places = (Place(turn, *row) for turn, row in in_line if row.id not in hidden)
-            found += islice((one for one in places if not after or one.rank > after.rank), limit)
-    return sorted(found, key=lambda place: place.rank)[:limit]
+    query = query.order_by(posts.c.dated_at.desc(), posts.c.id.desc()).limit(limit)
+    places = sorted(
+        (turn, -dated_at, -post_id)
+        for key in connection.scalars(sa.select(sources.c.id)).all()
+        for turn, (dated_at, post_id) in enumerate(connection.execute(query, {"source": key}))
+    )
+    return [-place[-1] for place in places[:limit]]
 
 
 def changed_since(connection: sa.Connection, change: int) -> list[int]:
@@ -139,11 +104,6 @@ def from_sources(
 def saved_among(connection: sa.Connection, post_ids: Sequence[int]) -> set[int]:
     query = sa.select(marks.c.post_id).filter_by(kind="saved")
     return {row.post_id for row in rows_where_in(connection, query, marks.c.post_id, post_ids)}
-
-
-def count_among(connection: sa.Connection, selection: Selection, post_ids: Set[int]) -> int:
-    query = selection.apply(sa.select(sa.func.count()).select_from(posts))
-    return where_in(connection, query, posts.c.id, post_ids).scalar_one() if post_ids else 0
 
 
 def expired(connection: sa.Connection, before: float, limit: int) -> list[int]:

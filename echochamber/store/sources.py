@@ -30,16 +30,26 @@ class StoredSource:
     error: str | None
     failures: int
     due_at: float
+    folder: str | None
 
     @property
     def is_file(self) -> bool:
         return self.spec.startswith(("file:", "upload:"))
 
     @property
+    def is_handed_in(self) -> bool:
+        return self.is_file or self.spec in (SAMPLE_SOURCE, API_SOURCE, KEPT_SOURCE)
+
+    @property
     def public_name(self) -> str:
         """For readers and logs. A feed's address may hold a key, so they get only its host."""
         host = outlet_of(self.spec)
         return (public_title(self.title, self.spec) or host) if host else self.title or self.spec
+
+    @property
+    def feed_address(self) -> str:
+        """Where the feed was found, if a site's address was given or the feed has moved."""
+        return self.progress.get("url", self.spec)
 
     @property
     def has_ended(self) -> bool:
@@ -101,6 +111,12 @@ def postpone(connection: sa.Connection, source: StoredSource, until: float) -> b
 
 def update(connection: sa.Connection, source_id: int, **values: Any) -> None:
     connection.execute(sa.update(sources).where(sources.c.id == source_id).values(values))
+
+
+def rename_folder(connection: sa.Connection, folder: str, new_name: str | None) -> int:
+    """Returns how many sources are in it."""
+    statement = sa.update(sources).filter_by(folder=folder).values(folder=new_name)
+    return connection.execute(statement).rowcount
 
 
 def password(connection: sa.Connection, source_id: int) -> str | None:

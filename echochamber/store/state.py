@@ -20,6 +20,11 @@ def set_value(connection: sa.Connection, name: str, text: str) -> None:
     upsert(connection, state, [{"name": name, "value": text}])
 
 
+def note_change(connection: sa.Connection, name: str) -> None:
+    """Give a value that it never had, so that a cache can tell that it is behind."""
+    set_value(connection, name, secrets.token_hex(8))
+
+
 def ensure_secret(connection: sa.Connection, name: str) -> str:
     row = {"name": name, "value": secrets.token_urlsafe(32)}
     upsert(connection, state, [row], keep_existing=True)

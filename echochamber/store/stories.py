@@ -11,6 +11,7 @@ from echochamber.store.tables import post_contents, posts, sources, stories, sto
 
 TEASER_CHARACTERS = 420
 _GROUPED_UP_TO = "grouped_up_to"
+_VERSION = "stories_version"
 
 
 class Teaser(NamedTuple):
@@ -112,6 +113,17 @@ def memberships(connection: sa.Connection, post_ids: Sequence[int]) -> dict[int,
     return {row.post_id: Member(*row) for row in rows}
 
 
+def version(connection: sa.Connection) -> str | None:
+    """Changes when a post joins or leaves a story."""
+    return state.value(connection, _VERSION)
+
+
+def every_membership(connection: sa.Connection) -> Sequence[sa.Row]:
+    """Pairs of a post and its story."""
+    query = _MEMBERS.with_only_columns(story_posts.c.post_id, story_posts.c.story_id)
+    return connection.execute(query).all()
+
+
 def newest(
     connection: sa.Connection, since: float | None, limit: int | None = None, offset: int = 0
 ) -> list[int]:
@@ -160,7 +172,9 @@ def save(
 
 def refresh(connection: sa.Connection, story_ids: Iterable[int]) -> None:
     """After posts have joined or left. One post alone is no story."""
-    ids = list(story_ids)
+    if not (ids := list(story_ids)):
+        return
+    state.note_change(connection, _VERSION)
     sizes = (
         sa.select(story_posts.c.story_id)
         .group_by(story_posts.c.story_id)

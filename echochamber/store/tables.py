@@ -50,6 +50,7 @@ sources = sa.Table(
     sa.Column("error", sa.Text),
     sa.Column("failures", sa.Integer, nullable=False, default=0),
     sa.Column("due_at", sa.Double, nullable=False, default=0),
+    sa.Column("folder", sa.Text),
 )
 
 posts = sa.Table(
@@ -234,6 +235,14 @@ marks = sa.Table(
     _required("times", sa.Integer),
     _required("marked_at", sa.Double),
     sa.Index("ix_marks_post_id", "post_id"),
+)
+
+clearings = sa.Table(
+    "clearings",
+    metadata,
+    _owner("session", primary_key=True),
+    _key("number"),
+    _required("posts", sa.LargeBinary),
 )
 
 jobs = sa.Table(

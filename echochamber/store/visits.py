@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from echochamber.store.tables import sessions, visits
+from echochamber.store.tables import marks, sessions, visits
 
 
 class Visit(NamedTuple):
@@ -66,11 +66,23 @@ def visited_posts(connection: sa.Connection, session_id: int) -> Sequence[int]:
     return connection.scalars(query.where(visits.c.post_id.isnot(None))).all()
 
 
-def first_visit_ids(connection: sa.Connection, session_id: int) -> dict[int, int]:
-    """By post. Ids grow in the order of recording, whatever time a visit claims."""
-    query = sa.select(visits.c.post_id, sa.func.min(visits.c.id)).filter_by(session_id=session_id)
-    rows = connection.execute(query.where(visits.c.post_id.isnot(None)).group_by(visits.c.post_id))
-    return {row[0]: row[1] for row in rows}
+def read_by_visiting(connection: sa.Connection, session_id: int, after: int = 0) -> Sequence[int]:
+    """The posts of the visits with an id past `after`, less those that were then kept unread."""
+    kept_unread = sa.exists().where(
+        marks.c.session_id == session_id,
+        marks.c.post_id == visits.c.post_id,
+        marks.c.kind == "kept_unread",
+        marks.c.marked_at >= visits.c.visited_at,
+    )
+    query = sa.select(visits.c.post_id).filter_by(session_id=session_id)
+    query = query.where(visits.c.post_id.isnot(None), visits.c.id > after, ~kept_unread)
+    return connection.scalars(query).all()
+
+
+def last_id(connection: sa.Connection, session_id: int) -> int:
+    """Ids grow in the order of recording, whatever time a visit claims."""
+    query = sa.select(sa.func.max(visits.c.id)).where(visits.c.session_id == session_id)
+    return connection.scalar(query) or 0
 
 
 def find(connection: sa.Connection, session_id: int, **values: int) -> Visit | None:

@@ -8,17 +8,31 @@ from echochamber.web import (
     bubble,
     lists,
     outlets,
+    panels,
     reading,
     settings,
     sign_in,
     sources,
     templating,
     today,
+    unread,
 )
 
 
 def set_up(app: Flask) -> None:
     templating.set_up(app)
     assets.set_up(app)
-    for views in (reading, today, lists, bubble, analyze, settings, sources, outlets, sign_in):
+    for views in (
+        reading,
+        panels,
+        today,
+        unread,
+        lists,
+        bubble,
+        analyze,
+        settings,
+        sources,
+        outlets,
+        sign_in,
+    ):
         app.register_blueprint(views.pages)

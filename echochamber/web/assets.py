@@ -1,16 +1,17 @@
-"""Compression, file types, and Plotly's script from the installed package."""
+"""Compression, file types, the home screen's manifest, and Plotly's script."""
 
 import gzip
 import mimetypes
 from functools import cache
 from importlib.metadata import version
 
-from flask import Flask, Response, request, send_file
+from flask import Flask, Response, jsonify, request, send_file, url_for
 from flask_compress import Compress
 
 from echochamber.paths import plotly_script
 
 _YEAR = 365 * 86_400
+_PAGE_COLOUR = "#f6f4ef"
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
@@ -22,6 +23,30 @@ def set_up(app: Flask) -> None:
     app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=1, COMPRESS_STREAMS=False)
     Compress(app)
     app.add_url_rule(f"/static/plotly-{version('plotly')}.js", "plotly", _serve_plotly)
+    app.add_url_rule("/manifest.webmanifest", "manifest", _serve_manifest)
+
+
+def _serve_manifest() -> Response:
+    icons = [
+        {
+            "src": url_for("static", filename=f"icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": "any maskable",
+        }
+        for size in (192, 512)
+    ]
+    manifest = jsonify(
+        name="Echochamber",
+        start_url=url_for("today.today"),
+        scope=url_for("reading.home"),
+        display="standalone",
+        background_color=_PAGE_COLOUR,
+        theme_color=_PAGE_COLOUR,
+        icons=icons,
+    )
+    manifest.mimetype = "application/manifest+json"
+    return manifest
 
 
 def _serve_plotly() -> Response:

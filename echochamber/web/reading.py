@@ -1,18 +1,16 @@
 """The main page: the map, the shelves and the open post."""
 
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
 from echochamber.errors import NotReadyError
-from echochamber.http import limits
 from echochamber.http.access import current_reader, current_view, is_admin, library
 from echochamber.http.limits import acting_reader
-from echochamber.schemas.analysis import PanelQuery
 from echochamber.schemas.checking import checked
 from echochamber.schemas.reader import NewVisit
-from echochamber.services.analysis.post_panels import panels_for
 from echochamber.services.ingest import importing
 from echochamber.services.jobs import kinds
 from echochamber.services.lenses import fitting
@@ -24,14 +22,15 @@ from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.choosing import shelf
 from echochamber.services.shelves.dissent import dissents
 from echochamber.services.shelves.freshness import new_showings, record_showings
-from echochamber.services.stories.telling import other_coverage
 from echochamber.store.marks import Kind
 from echochamber.store.posts import Content, Post
 from echochamber.text.phrasing import shorten
 from echochamber.text.times import from_seconds
 from echochamber.web.feedback import announce
+from echochamber.web.list_place import list_place, post_address
+from echochamber.web.panels import panel_context
 from echochamber.web.templating import back, see
-from echochamber.web.threads import indented, reply_graph
+from echochamber.web.threads import indented
 
 pages = Blueprint("reading", __name__)
 
@@ -52,29 +51,16 @@ def home() -> str:
 
 @pages.get("/posts/<id:post_id>")
 def post(post_id: int) -> str:
-    return _page(browsing.open_post(library(), post_id))
-
-
-@pages.get("/posts/<id:post_id>/panels")
-def panels(post_id: int) -> str | tuple[str, int]:
-    """A fragment that the page loads afterwards: first quickly, then with the neural model."""
-    opened, turn = browsing.open_post(library(), post_id), library().stance_models.page_turn
-    quick = "thorough" not in request.args
-    if not (quick or turn.acquire(blocking=False)):
-        return "", 202
-    try:
-        with current_view() as view:
-            return render_template("post/panels.html", **_panels(view, *opened, quick=quick))
-    finally:
-        if not quick:
-            turn.release()
+    """Beside the map, unless it was opened from a list on another page."""
+    opened, place = browsing.open_post(library(), post_id), list_place(post_id)
+    return _page(opened) if place is None or place.is_on_the_map else _page_of_its_own(opened)
 
 
 @pages.post("/visits")
 def visit() -> Response:
     post_id = checked(NewVisit(only=["post_id"]), request.form)["post_id"]
     visiting.visit(library(), acting_reader(), post_id)
-    return see(url_for(".post", post_id=post_id))
+    return see(post_address(post_id))
 
 
 @pages.post("/visits/<id:visit_id>/undo")
@@ -103,7 +89,7 @@ def mark_read() -> Response:
 def mark(post_id: int, kind: Kind) -> Response:
     on = "off" not in request.form
     visiting.mark(library(), acting_reader(), post_id, kind, on=on)
-    heading = shorten(browsing.open_post(library(), post_id)[0].heading, 50)
+    heading = shorten(browsing.heading_of(library(), post_id), 50)
     announce(
         f"{_MARKING[kind, on]} “{heading}”.",
         url_for(".mark", post_id=post_id, kind=kind),
@@ -114,7 +100,7 @@ def mark(post_id: int, kind: Kind) -> Response:
 
 def _page(opened: tuple[Post, Content] | None = None) -> str:
     context = _post(*opened) if opened else {}
-    context["saved"] = browsing.saved_ids(library(), current_reader())
+    context["marks"] = browsing.post_marks(library(), current_reader())
     try:
         with current_view() as view:
             context |= _shelves(view) | (_in_context(view, *opened) if opened else _at_rest(view))
@@ -131,6 +117,13 @@ def _page(opened: tuple[Post, Content] | None = None) -> str:
         is_sample=importing.holds_sample(library()),
         **context,
     )
+
+
+def _page_of_its_own(opened: tuple[Post, Content]) -> str:
+    context = _post(*opened) | {"marks": browsing.post_marks(library(), current_reader())}
+    with suppress(NotReadyError), current_view() as view:
+        context |= _in_context(view, *opened)
+    return render_template("post/page.html", **context)
 
 
 def _shelves(view: Viewpoint) -> dict[str, Any]:
@@ -159,6 +152,7 @@ def _post(post: Post, content: Content) -> dict[str, Any]:
     return {
         "post": post,
         "content": content,
+        "place": list_place(post.id),
         "comments": comments if "all" in request.args else comments[:_COMMENTS_AT_FIRST],
         "last_visit": visiting.last_visit(library(), current_reader(), post.id),
         "veiled": post.nsfw and not current_reader().preferences.show_nsfw,
@@ -169,24 +163,9 @@ def _in_context(view: Viewpoint, post: Post, content: Content) -> dict[str, Any]
     context = {
         "side": next(iter(described_at(view, view.catalog.present_rows([post.id]))), None),
         "camps": view.divide.camps,
+        "has_panels": True,
     }
     # Without JavaScript, a link asks for the panels to be part of the page.
-    return context | (_panels(view, post, content, quick=True) if "panels" in request.args else {})
-
-
-def _panels(view: Viewpoint, post: Post, content: Content, *, quick: bool) -> dict[str, Any]:
-    limits.count_analysis()
-    question = checked(PanelQuery(), request.args).get("question", "").strip()
-    found = panels_for(view, post, content, question, quick=quick)
-    camps = found.argument.camps
-    return {
-        "post": post,
-        "content": content,
-        "panels": found,
-        "coverage": other_coverage(view, post),
-        "comment_by_id": {comment.id: comment for comment in content.comments},
-        "graph": reply_graph(camps, content.comments) if camps and camps.split else None,
-        "can_refine": quick
-        and library().stance_models.has_neural
-        and bool(found.question or camps),
-    }
+    return context | (
+        panel_context(view, post, content, quick=True) if "panels" in request.args else {}
+    )

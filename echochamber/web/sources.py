@@ -8,15 +8,16 @@ from werkzeug import Response
 from echochamber.errors import InputError
 from echochamber.http.access import current_reader, is_admin, library, require_admin
 from echochamber.http.forms import edits, uploaded
-from echochamber.services.ingest import removal, subscriptions
+from echochamber.services.ingest import importing, removal, subscriptions
 from echochamber.services.jobs import kinds
 from echochamber.services.lenses import fitting
 from echochamber.services.library import columns
 from echochamber.services.outlets import listing, placing
 from echochamber.sources.sides import parse_side
 from echochamber.sources.starter import country_packs, feed_titles, starter_feeds
-from echochamber.text.phrasing import counted
-from echochamber.web.feedback import refuse
+from echochamber.store.sources import StoredSource
+from echochamber.text.phrasing import counted, shorten
+from echochamber.web.feedback import announce, refuse
 from echochamber.web.templating import see
 
 pages = Blueprint("sources", __name__, url_prefix="/sources")
@@ -44,6 +45,10 @@ def show() -> str:
     return render_template(
         "sources.html",
         sources=listed,
+        folders=sorted(
+            {one.source.folder for one in listed if one.source.folder}, key=str.casefold
+        ),
+        is_sample=importing.holds_sample(library()),
         has_saved=bool(saved),
         packs=[
             replace(pack, feeds=[feed for feed in pack.feeds if feed.url not in saved])
@@ -64,11 +69,20 @@ def add() -> Response:
     if not typed:
         raise InputError("Paste an address, or tick a feed.")
     titles = feed_titles()
+    known = [source for spec in typed if (source := subscriptions.followed(library(), spec))]
     for spec in typed:
         source = subscriptions.subscribe(
-            library(), spec, title=titles.get(spec), full_text="full_text" in request.form
+            library(),
+            spec,
+            title=titles.get(spec),
+            folder=request.form.get("folder"),
+            full_text="full_text" in request.form,
         )
         kinds.request_pull(library(), source)
+    if known:
+        flash(f"You already follow “{_short_name(known[0])}”. It is being refreshed.")
+    if len(known) < len(typed):
+        flash(f"Added {counted(len(typed) - len(known), 'source')}. Posts arrive in a moment.")
     return _done()
 
 
@@ -91,19 +105,40 @@ def export() -> Response:
 
 @pages.post("/<id:source_id>")
 def change(source_id: int) -> Response:
-    edited, values = edits(), dict[str, float | bool | None]()
+    edited, values = edits(), dict[str, str | float | bool | None]()
+    values |= {name: edited[name].text for name in ("title", "folder") if name in edited}
     if "side" in edited:
         values["leaning"] = parse_side(edited["side"].text)
     if "full_text" in edited:
         values["full_text"] = bool(edited["full_text"].after)
-    subscriptions.change(library(), str(source_id), **values)
+    source = subscriptions.change(library(), str(source_id), **values)
+    flash(f"Saved “{_short_name(source)}”.")
+    return _done()
+
+
+@pages.post("/folders")
+def rename_folder() -> Response:
+    new_name = request.form["name"].strip()
+    subscriptions.rename_folder(library(), request.form["folder"], new_name)
+    flash(
+        f"The folder is now “{new_name}”." if new_name else "The folder is gone. Its sources stay."
+    )
     return _done()
 
 
 @pages.post("/<id:source_id>/remove")
 def remove(source_id: int) -> Response:
-    subscriptions.unsubscribe(library(), str(source_id))
-    flash("It will no longer be refreshed. Its posts stay.")
+    name = _short_name(subscriptions.unsubscribe(library(), str(source_id)))
+    undo = url_for(".follow_again", source_id=source_id)
+    announce(f"Removed “{name}”. Its posts stay.", undo, {})
+    return _done()
+
+
+@pages.post("/<id:source_id>/follow")
+def follow_again(source_id: int) -> Response:
+    flash(
+        f"You follow “{_short_name(subscriptions.follow_again(library(), str(source_id)))}” again."
+    )
     return _done()
 
 
@@ -138,6 +173,10 @@ def refit() -> Response:
 def fit_languages() -> Response:
     kinds.request_language_lens(library(), current_reader().preferences.languages)
     return _done()
+
+
+def _short_name(source: StoredSource) -> str:
+    return shorten(source.title or source.spec, 60)
 
 
 def _done() -> Response:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from urllib.parse import quote
 
-from flask import Flask, redirect, request, url_for
+from flask import Flask, g, redirect, request, url_for
 from flask_wtf.csrf import generate_csrf
 from markupsafe import Markup, escape
 from werkzeug import Response
@@ -17,6 +17,7 @@ from echochamber.text.own_words import own_words
 from echochamber.text.phrasing import counted, name_words, shorten
 from echochamber.text.times import from_seconds
 from echochamber.web.feedback import typed
+from echochamber.web.list_place import is_our_address, post_address
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 _CONTEXT = 60
@@ -28,6 +29,7 @@ def set_up(app: Flask) -> None:
     app.jinja_env.globals.update(
         csrf_token=generate_csrf,
         this_page=this_page,
+        post_address=post_address,
         reader=current_reader,
         is_admin=is_admin,
         typed=typed,
@@ -48,9 +50,9 @@ def set_up(app: Flask) -> None:
 
 def this_page() -> str:
     """Where a form returns to. The panels are a fragment of their post's page."""
-    if request.endpoint == "reading.panels":
-        return url_for("reading.post", **request.view_args or {})
-    return (
+    if request.endpoint == "panels.show":
+        return post_address(**request.view_args or {})
+    return g.get("this_page") or (
         request.script_root
         + quote(request.path)
         + (f"?{request.query_string.decode('latin-1')}" if request.query_string else "")
@@ -64,8 +66,7 @@ def back() -> Response:
 def page_of_form() -> str:
     """The page that the form was on, if that is one of ours."""
     target = request.form.get("next", "")
-    is_ours = target[:1] == "/" and target[1:2] not in ("/", "\\") and target.isprintable()
-    return target if is_ours else url_for("reading.home")
+    return target if is_our_address(target) else url_for("reading.home")
 
 
 def see(address: str) -> Response:

@@ -35,16 +35,21 @@ def today() -> Response | str:
     except NotReadyError:
         return see(url_for("reading.home"))
     record_showings(library(), current_reader(), shown)
-    context["saved"] = browsing.saved_ids(library(), current_reader())
+    context["marks"] = browsing.post_marks(library(), current_reader())
     return render_template("today.html", is_sample=importing.holds_sample(library()), **context)
 
 
 @pages.get("/stories/<id:story_id>")
 def story(story_id: int) -> str:
+    marks = browsing.post_marks(library(), current_reader())
     with current_view() as view:
         found = telling.tell_one(view, story_id)
         return render_template(
-            "story.html", story=found, phrases=own_phrases(view, found), names=wing_names(view)
+            "story.html",
+            story=found,
+            marks=marks,
+            phrases=own_phrases(view, found),
+            names=wing_names(view),
         )
 
 

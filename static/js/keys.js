@@ -1,31 +1,48 @@
-// Keyboard shortcuts.
+// Keyboard shortcuts. templates/parts/keys.html tells the reader of them.
+
+import { cards, lastCard } from "./places.js";
+
+const click = (selector) => document.querySelector(selector)?.click();
+const focusedCard = () => document.activeElement.closest(".card[data-post]");
 
 function move(step) {
-  const openers = [...document.querySelectorAll(".card .opener")];
-  const current = openers.indexOf(document.activeElement.closest(".card")?.querySelector(".opener"));
-  openers[Math.max(0, Math.min(openers.length - 1, current + step))]?.focus();
+  const all = cards();
+  if (!all.length) return click(step > 0 ? ".steps .next" : ".steps .previous");
+  const firstOnScreen = () => all.find((card) => card.getBoundingClientRect().top >= 0) ?? all.at(-1);
+  const card = focusedCard() ? all[all.indexOf(focusedCard()) + step] : (lastCard() ?? firstOnScreen());
+  const target = card?.querySelector(".opener") ?? (step > 0 ? document.querySelector("#list [rel=next]") : null);
+  target?.focus({ preventScroll: true });
+  (card ?? target)?.scrollIntoView({ block: "nearest" });
 }
 
 function press(selector) {
-  (document.activeElement.closest(".card") ?? document.querySelector("article.post"))?.querySelector(selector)?.click();
+  (focusedCard() ?? document.querySelector("article.post"))?.querySelector(selector)?.click();
 }
 
 const ACTIONS = new Map([
   ["j", () => move(1)],
   ["k", () => move(-1)],
+  ["o", () => press(".opener")],
+  ["n", () => click(".steps .next")],
+  ["p", () => click(".steps .previous")],
+  ["Escape", () => click(".steps .close")],
+  ["v", () => press(".original")],
+  ["m", () => press(".clear")],
   ["s", () => press(".save")],
   ["x", () => press(".dismiss")],
-  ["u", () => document.querySelector("#messages .undo")?.click()],
+  ["A", () => click(".clear-all")],
+  ["u", () => click("#messages .undo")],
   ["/", () => document.querySelector("[type=search]").focus()],
+  ["?", () => document.getElementById("keys").showModal()],
 ]);
 
 export function startKeys() {
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("input, select, textarea");
+    const isBusy = event.target.matches("input, select, textarea") || document.querySelector("dialog[open]");
     // A held key would go on to act on each post that takes the last one's place.
-    if (event.repeat && !isTyping && event.key === "Enter") event.preventDefault();
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !ACTIONS.has(event.key)) return;
+    if (event.repeat && !isBusy && event.key === "Enter") event.preventDefault();
+    if (isBusy || event.ctrlKey || event.metaKey || event.altKey || !ACTIONS.has(event.key)) return;
     event.preventDefault();
-    if (!event.repeat || "jk".includes(event.key)) ACTIONS.get(event.key)();
+    if (!event.repeat || ("jk".includes(event.key) && cards().length)) ACTIONS.get(event.key)();
   });
 }

@@ -4,6 +4,7 @@ import { startKeys } from "./keys.js";
 import { refreshMap, startMap } from "./map.js";
 import { startMessages } from "./messages.js";
 import { loadPanels } from "./panels.js";
+import { keepPlace, noteOpening, showNewestOnReload } from "./places.js";
 import { inTurn, show, startPolling } from "./regions.js";
 
 const DOUBLE_TAP_MS = 400;
@@ -19,7 +20,9 @@ async function go(address, { addsToHistory = true, ...submission } = {}) {
   if (!url) return;
   const before = shown;
   shown = new URL(url);
-  if (addsToHistory && withoutHash(shown) !== withoutHash(location)) history.pushState(null, "", url);
+  // Next and Previous add nothing either, so that one Back returns to the list.
+  const isSameStep = before.pathname === shown.pathname || submission.form?.matches(".steps");
+  if (addsToHistory && withoutHash(shown) !== withoutHash(location)) history[isSameStep ? "replaceState" : "pushState"](null, "", url);
   const pane = document.getElementById("pane");
   if (pane && before.pathname !== shown.pathname) {
     pane.scrollTo(0, 0);
@@ -27,12 +30,14 @@ async function go(address, { addsToHistory = true, ...submission } = {}) {
     if (getComputedStyle(pane).position === "static") scrollTo(0, 0);
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }
+  keepPlace();
   loadPanels();
   refreshMap();
 }
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
+  if (form.id === "read") noteOpening(submitter);
   const staysHere = form.matches("#act, [data-instant], [data-in-place]") || (hasPane && form.matches("#read, #panels form"));
   if (form.method !== "post" || !staysHere) return;
   event.preventDefault();
@@ -62,7 +67,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("#pane :is(.close, .rows a)");
+  const link = event.target.closest(".reading #pane :is(.close, .rows a)");
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   inTurn(() => go(link.href));
@@ -75,8 +80,10 @@ addEventListener("popstate", () => inTurn(() => withoutHash(shown) !== withoutHa
 addEventListener("pageshow", ({ persisted }) => {
   const isCopy = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   if (isCopy && document.querySelector("#list, #pane, #lone-post")) inTurn(catchUp);
+  else keepPlace();
 });
 
+showNewestOnReload();
 startMessages();
 startKeys();
 startMap();

@@ -18,11 +18,11 @@ function swapRegions(page) {
   const focused = document.activeElement;
   const cardsNear = () => [...document.querySelectorAll(".card .opener")];
   const cardPlace = cardsNear().indexOf(focused.closest(".card")?.querySelector(".opener"));
-  const scrolled = document.getElementById("pane")?.scrollTop;
+  const scrolled = ["pane", "folders"].map((id) => [id, document.getElementById(id)]).map(([id, box]) => [id, box?.scrollLeft, box?.scrollTop]);
   for (const region of regionsOf(page)) swap(document.getElementById(region.id), region);
   showMessages([...page.getElementById("messages").children]);
   document.title = page.title;
-  document.getElementById("pane")?.scrollTo(0, scrolled);
+  for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
   if (!focused.isConnected) {
     (document.getElementById(focused.id) ?? cardsNear().slice(0, cardPlace + 1).at(-1))?.focus({ preventScroll: true });
   }
@@ -48,7 +48,10 @@ async function poll(id) {
   if (!page || isBusy()) return;
   const [current, fresh] = [document, page].map((one) => one.getElementById(id));
   if (!fresh && !fieldsInUse(document).length) location.reload();
-  else if (fresh && current.textContent !== fresh.textContent) swap(current, fresh);
+  else if (fresh && current.textContent !== fresh.textContent) {
+    for (const unfolded of current.querySelectorAll("details[id][open]")) page.getElementById(unfolded.id)?.setAttribute("open", "");
+    swap(current, fresh);
+  }
 }
 
 export function startPolling() {

@@ -185,7 +185,7 @@ def test_a_backup_restores_whole(library, reader, run, environment, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "moment", ["echochamber.store.backup.copy_into", "shutil.copyfileobj", "os.fsync"]
+    "moment", ["echochamber.store.backups.copying.copy_into", "shutil.copyfileobj", "os.fsync"]
 )
 def test_a_killed_backup_leaves_only_the_last_one(library, reader, run, tmp_path, moment):
     (folder := tmp_path / "backups").mkdir()
@@ -199,7 +199,7 @@ def test_a_killed_backup_leaves_only_the_last_one(library, reader, run, tmp_path
 
 
 @pytest.mark.parametrize(
-    "moment", ["alembic.command.upgrade", "echochamber.store.backup.copy_tables"]
+    "moment", ["alembic.command.upgrade", "echochamber.store.backups.copying.copy_tables"]
 )
 def test_a_killed_restore_leaves_no_copy_and_can_be_rerun(run, tmp_path, monkeypatch, moment):
     file = tmp_path / "old.db"

@@ -180,4 +180,4 @@ def test_save_and_read_show_their_state_before_there_is_a_lens(library, browser)
     add(library, posts(1)[:1])
     browser.submit("/posts/1/saved")
     buttons = text_of(browser.submit("/visits", post_id=1), "//article//button")
-    assert buttons == "Saved ✓ Undo: mark as unread"
+    assert buttons.startswith("Saved ✓ Undo: mark as unread")

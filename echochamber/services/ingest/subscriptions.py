@@ -1,7 +1,8 @@
-"""Saved sources: adding, listing and removing them."""
+"""Saved sources: adding, filing, listing and removing them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -9,17 +10,23 @@ import sqlalchemy as sa
 from echochamber.errors import InputError, NotFoundError
 from echochamber.services.ingest.importing import file_spec
 from echochamber.services.library import Library
-from echochamber.sources.addresses import outlet_of, without_login
+from echochamber.sources.addresses import canonical_url, outlet_of, without_login
 from echochamber.sources.records import Source
 from echochamber.sources.specs import canonical_spec, password_of, with_password, without_password
+from echochamber.sources.values import as_line
 from echochamber.store import sources
 from echochamber.store.sources import StoredSource
+
+LONGEST_NAME = 200
+"""Of a folder, or a title that the admin gives."""
 
 
 @dataclass(frozen=True)
 class Listed:
     source: StoredSource
     posts: int
+    same_as: StoredSource | None
+    """An earlier saved source that has turned out to be the same feed."""
 
     @property
     def name(self) -> str:
@@ -50,6 +57,7 @@ def subscribe(
     typed: str,
     *,
     title: str | None = None,
+    folder: str | None = None,
     leaning: float | None = None,
     full_text: bool = False,
 ) -> StoredSource:
@@ -58,33 +66,68 @@ def subscribe(
     It also wakes a feed that has ended, and has a site's feed looked for again.
     """
     spec = open_source(library, typed).spec
-    given = {"leaning": leaning, "full_text": full_text or None, "saved": True}
+    given: dict[str, object] = {"leaning": leaning, "full_text": full_text or None, "saved": True}
+    given |= {"folder": _tidy(folder, "folder")}
     with library.database.write() as connection:
-        source = register(connection, spec, title)
+        same = _followed(connection, spec)
+        source = register(
+            connection, with_password(same.spec, password_of(spec)) if same else spec, title
+        )
         if source.has_ended:
             sources.update(connection, source.id, due_at=0)
-        if source.progress.get("url", source.spec) != source.spec:
+        if source.feed_address != source.spec == without_password(spec):
             sources.update(connection, source.id, progress={"seen": source.progress["seen"]})
         sources.update(connection, source.id, **{k: v for k, v in given.items() if v is not None})
         return find(connection, str(source.id))
 
 
-def change(library: Library, name: str, **values: float | bool | None) -> None:
+def followed(library: Library, typed: str) -> StoredSource | None:
+    """The saved source that this is already, under any spelling of its address."""
+    with library.database.read() as connection:
+        return _followed(connection, canonical_spec(typed))
+
+
+def change(library: Library, name: str, **values: str | float | bool | None) -> StoredSource:
+    """An empty `folder` is none, and an empty `title` lets the next pull give one."""
+    values |= {key: _tidy(values[key], key) for key in values.keys() & {"folder", "title"}}
     with library.database.write() as connection:
         source = find(connection, name)
         sources.update(connection, source.id, **{"saved": source.saved} | values)
+        return find(connection, str(source.id))
 
 
-def unsubscribe(library: Library, name: str) -> None:
+def rename_folder(library: Library, folder: str, new_name: str | None) -> None:
+    """A name that is taken joins the two. With no name, its sources are left in no folder."""
+    with library.database.write() as connection:
+        if not sources.rename_folder(connection, folder, _tidy(new_name, "folder")):
+            raise NotFoundError(f"There is no folder “{folder}”.")
+
+
+def unsubscribe(library: Library, name: str) -> StoredSource:
     """It is no longer refreshed. Its posts, and visits to them, stay."""
-    change(library, name, saved=False)
+    return change(library, name, saved=False)
+
+
+def follow_again(library: Library, name: str) -> StoredSource:
+    with library.database.read() as connection:
+        if (source := find(connection, name)).is_handed_in:
+            raise InputError(f"“{source.public_name}” is not a source that can be refreshed.")
+    return change(library, name, saved=True)
 
 
 def listed(library: Library) -> list[Listed]:
     with library.database.read() as connection:
-        counts = sources.post_counts(connection)
-        every = [Listed(source, counts.get(source.id, 0)) for source in sources.every(connection)]
-    return [entry for entry in every if entry.source.saved or entry.posts]
+        counts, every = sources.post_counts(connection), sources.every(connection)
+    entries, by_feed = [], dict[str, StoredSource]()
+    for source in every:
+        first = (
+            by_feed.setdefault(_feed_key(source.feed_address), source) if source.saved else source
+        )
+        if source.saved or counts.get(source.id):
+            entries.append(
+                Listed(source, counts.get(source.id, 0), first if first != source else None)
+            )
+    return entries
 
 
 def find(connection: sa.Connection, name: str) -> StoredSource:
@@ -144,7 +187,7 @@ def import_opml(library: Library, data: bytes) -> tuple[list[StoredSource], list
     saved, skipped = [], list(map(str, problems))
     for link in links:
         try:
-            saved.append(subscribe(library, link.url, title=link.title or None))
+            saved.append(subscribe(library, link.url, title=link.title or None, folder=link.folder))
         except InputError as error:
             skipped.append(f"{link.url}: {error}")
     return saved, skipped
@@ -154,7 +197,30 @@ def export_opml(library: Library) -> bytes:
     from echochamber.sources.files.opml import FeedLink, write_opml
 
     saved = [entry for entry in listed(library) if entry.source.saved]
-    return write_opml([FeedLink(_exported(library, entry.source), entry.name) for entry in saved])
+    return write_opml(
+        FeedLink(_exported(library, one.source), one.name, one.source.folder) for one in saved
+    )
+
+
+def _followed(connection: sa.Connection, spec: str) -> StoredSource | None:
+    spec = without_password(spec)
+    if (exact := sources.by_spec(connection, spec)) and exact.saved:
+        return exact
+    key, saved = _feed_key(spec), (one for one in sources.every(connection) if one.saved)
+    return next((one for one in saved if key in map(_feed_key, (one.spec, one.feed_address))), None)
+
+
+@lru_cache(maxsize=4096)
+def _feed_key(spec: str) -> str:
+    """Two logins may be given different feeds at one address, and so may two parameters."""
+    if without_login(spec) != spec:
+        return spec
+    address, _, parameters = spec.partition("?")
+    return f"{canonical_url(address)}?{parameters}"
+
+
+def _tidy(name: object, field: str) -> str | None:
+    return as_line(name, field, LONGEST_NAME) or None
 
 
 def _exported(library: Library, source: StoredSource) -> str:

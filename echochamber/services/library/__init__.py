@@ -11,6 +11,7 @@ from echochamber.config import Settings
 from echochamber.errors import StorageError
 from echochamber.services.library.catalog_cache import CatalogCache
 from echochamber.services.library.corpora import counted_parts
+from echochamber.services.library.post_index import PostIndexCache
 from echochamber.services.library.weights import Weights
 from echochamber.store.caches.phrase_index import PhraseIndex
 from echochamber.store.caches.word_index import WordIndex
@@ -58,6 +59,7 @@ class Library:
         self.catalogs = CatalogCache(
             cache / "positions", self.database, self.vocabulary, self.weights
         )
+        self.post_indexes = PostIndexCache()
         self._in_use_file = settings.data_dir / "in-use"
         self._noted_in_use = 0.0
         self._http: HttpClient | None = None

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from echochamber.config import Settings
 from echochamber.errors import InputError
 from echochamber.services.library import Library, database_url
-from echochamber.store import backup, backup_files
+from echochamber.store.backups import copying, files
 from echochamber.store.database import Database
 from echochamber.store.schema import migrate
 
@@ -19,25 +19,25 @@ def back_up(settings: Settings, path: Path) -> None:
     """A SQLite file with everything as it stood at one moment, whatever the database is."""
     _check_replaceable(path)
     with _existing_database(settings) as database:
-        backup_files.write(path, partial(backup.copy_into, database))
+        files.write(path, partial(copying.copy_into, database))
 
 
 def restore(settings: Settings, path: Path) -> None:
     """Only into a library that holds nothing, so that no data is ever overwritten."""
-    with backup_files.checked(path) as file, backup.up_to_date(file) as source:
-        if not backup.has_content(source):
+    with files.checked(path) as file, copying.up_to_date(file) as source:
+        if not copying.has_content(source):
             raise InputError(f"{path} is a backup of an empty library, so nothing was restored.")
         with (
             closing(Library(settings)) as library,
             source.read() as reading,
             library.database.write() as writing,
         ):
-            if not backup.is_unused(writing):
+            if not copying.is_unused(writing):
                 raise InputError("This library is in use. Restore into a new DATA_DIR or database.")
             try:
-                backup.copy_tables(reading, writing)
+                copying.copy_tables(reading, writing)
             except (ValueError, sa.exc.IntegrityError) as error:
-                raise backup_files.damaged(path) from error
+                raise files.damaged(path) from error
 
 
 def _check_replaceable(path: Path) -> None:
@@ -45,7 +45,7 @@ def _check_replaceable(path: Path) -> None:
         return
     if any(Path(f"{path.resolve()}{ending}").exists() for ending in (".lock", "-wal")):
         raise InputError(f"{path} is a library's own database. Name another file.")
-    if not backup_files.is_backup(path):
+    if not files.is_backup(path):
         raise InputError(f"{path} exists and is not a backup. Name another file, or delete it.")
 
 
@@ -54,10 +54,10 @@ def _existing_database(settings: Settings) -> Iterator[Database]:
     url, setting = database_url(settings), "DATABASE_URL" if settings.database_url else "DATA_DIR"
     place = "that database" if settings.database_url else settings.data_dir
     refusal = InputError(f"There is nothing to back up in {place}. Check the setting {setting}.")
-    if backup.is_missing_file(url):
+    if copying.is_missing_file(url):
         raise refusal
     with closing(Database(url)) as database:
-        if not backup.has_content(database):
+        if not copying.has_content(database):
             raise refusal
         # SQLite is copied as it is, so a backup made just before an upgrade suits the old release.
         if not database.is_sqlite:

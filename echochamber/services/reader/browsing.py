@@ -10,12 +10,11 @@ from echochamber.ranking.sides import Side
 from echochamber.services.library import Library
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.query.search import search
-from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.sides import described_at
-from echochamber.services.reader.unread_cursor import UnreadCursor
+from echochamber.services.reader.unread import ReadState, read_state
 from echochamber.services.reader.viewpoint import viewpoint
-from echochamber.store import changes, marks, outlets, posts, selections, visits
+from echochamber.store import marks, outlets, posts, selections
 from echochamber.store.posts import Content, Post
 from echochamber.store.selections import Selection
 
@@ -24,7 +23,18 @@ from echochamber.store.selections import Selection
 class Page:
     items: list[Post]
     total: int
-    next_cursor: int | str | None
+    next_cursor: int | None
+
+
+@dataclass(frozen=True)
+class PostMarks:
+    """What a post's buttons show."""
+
+    saved: set[int]
+    read: np.ndarray
+
+    def is_read(self, post_id: int) -> bool:
+        return post_id < len(self.read) and bool(self.read[post_id])
 
 
 def list_posts(
@@ -61,49 +71,14 @@ def list_posts(
         )
 
 
-def unread(
-    library: Library, reader: Reader, wanted: PostFilter, limit: int, cursor: str = ""
-) -> Page:
-    """Newest first, with the sources taking turns, less what is muted or dismissed.
-
-    Posts that arrive after the first page count in the total, and wait for the next first page.
-    """
-    with library.database.read() as connection:
-        selection = wanted.selection(connection, unwanted.visible(reader.preferences))
-        visited = visits.first_visit_ids(connection, reader.id or 0)
-        dismissed = marks.of_kind(connection, reader.id or 0, "dismissed")
-        if cursor in ("", "0"):
-            start = UnreadCursor(
-                changes.last_post_id(connection),
-                max(visited.values(), default=0),
-                max((mark.marked_at for mark in dismissed), default=0),
-            )
-        else:
-            start = UnreadCursor.parse(cursor)
-        gone_at_start = {key for key, first in visited.items() if first <= start.last_visit_id}
-        gone_at_start |= {m.post_id for m in dismissed if m.marked_at <= start.last_dismissed_at}
-        muted = unwanted.muted(library, connection, reader.preferences).tolist()
-        hidden = {*muted, *visited, *(mark.post_id for mark in dismissed)}
-        hidden_count = selections.count_among(connection, selection, hidden)
-        places = selections.places_in_turn(
-            connection,
-            selection,
-            limit + 1,
-            up_to_id=start.last_post_id,
-            after=start.after,
-            without=gone_at_start,
-            hidden=hidden,
-        )
-        return Page(
-            posts.in_order(connection, [place.post_id for place in places[:limit]]),
-            selections.count(connection, selection) - hidden_count,
-            str(replace(start, after=places[limit - 1])) if len(places) > limit else None,
-        )
+def post_marks(library: Library, reader: Reader) -> PostMarks:
+    with read_state(library, reader) as state:
+        return marks_in(state)
 
 
-def saved_ids(library: Library, reader: Reader) -> set[int]:
-    with library.database.read() as connection:
-        return set(marks.post_ids(connection, reader.id or 0, "saved"))
+def marks_in(state: ReadState) -> PostMarks:
+    saved = marks.post_ids(state.connection, state.reader.id or 0, "saved")
+    return PostMarks(set(saved), state.read)
 
 
 def marked(library: Library, reader: Reader, kind: marks.Kind) -> list[Post]:
@@ -111,10 +86,25 @@ def marked(library: Library, reader: Reader, kind: marks.Kind) -> list[Post]:
         return posts.in_order(connection, marks.post_ids(connection, reader.id or 0, kind))
 
 
+def saved_page(library: Library, reader: Reader, limit: int, cursor: int) -> Page:
+    with library.database.read() as connection:
+        ids, end = marks.post_ids(connection, reader.id or 0, "saved"), cursor + limit
+        return Page(
+            posts.in_order(connection, ids[cursor:end]), len(ids), end if end < len(ids) else None
+        )
+
+
 def open_post(library: Library, post_id: int) -> tuple[Post, Content]:
     with library.database.read() as connection:
         for post in posts.in_order(connection, [post_id]):
             return post, posts.contents(connection, [post_id])[post_id]
+    raise NotFoundError(f"There is no post {post_id}.")
+
+
+def heading_of(library: Library, post_id: int) -> str:
+    with library.database.read() as connection:
+        for heading in posts.headings(connection, [post_id]).values():
+            return heading
     raise NotFoundError(f"There is no post {post_id}.")
 
 

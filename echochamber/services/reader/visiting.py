@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from typing import Any, BinaryIO, get_args
 
+import numpy as np
 import sqlalchemy as sa
 
 from echochamber.errors import InputError, NotFoundError, UnauthorizedError
@@ -15,7 +16,7 @@ from echochamber.services.query.filters import timestamp
 from echochamber.services.reader.model import Reader
 from echochamber.sources.addresses import outlet_of
 from echochamber.sources.records import Problem
-from echochamber.store import marks, outlets, posts, sessions, visits
+from echochamber.store import clearings, marks, outlets, posts, sessions, visits
 from echochamber.store.database import in_parts
 from echochamber.store.sources import API_SOURCE
 from echochamber.store.visits import NewVisit, Visit
@@ -41,10 +42,16 @@ class HistoryTally:
     problems: list[str] = field(default_factory=list)
 
 
+def lock_session(connection: sa.Connection, reader: Reader) -> None:
+    if sessions.for_update(connection, reader.session_id) is None:
+        raise UnauthorizedError("This session has been deleted.")
+
+
 def visit(library: Library, reader: Reader, post_id: int, when: date | None = None) -> int:
     new = NewVisit(reader.session_id, _visit_time(when), post_id)
     with library.database.write() as connection:
         _require(connection, reader, post_id)
+        marks.delete(connection, reader.session_id, "kept_unread", post_id)
         return visits.add(connection, [new])[0]
 
 
@@ -85,6 +92,10 @@ def make_unread(library: Library, reader: Reader, visit_id: int) -> Visit | None
     with library.database.write() as connection:
         if undone := visits.find(connection, reader.session_id, id=visit_id):
             visits.delete_all_like(connection, reader.session_id, undone)
+        if undone and undone.post_id:
+            lock_session(connection, reader)
+            marks.delete(connection, reader.session_id, "kept_unread", undone.post_id)
+            clearings.remove(connection, reader.session_id, np.array([undone.post_id]))
     library.database.scrub()
     return undone
 
@@ -99,6 +110,7 @@ def start_over(library: Library, reader: Reader) -> None:
     with library.database.write() as connection:
         visits.delete(connection, reader.session_id)
         marks.delete(connection, reader.session_id, "shown")
+        marks.delete(connection, reader.session_id, "kept_unread")
     library.database.scrub()
 
 
@@ -192,7 +204,13 @@ def export(library: Library, reader: Reader) -> dict[str, Any]:
             ]
             for kind in get_args(marks.Kind)
         }
-    return {"preferences": asdict(reader.preferences), "visits": history(library, reader), **lists}
+        cleared = clearings.post_ids(connection, reader.id or 0).tolist()
+    return {
+        "preferences": asdict(reader.preferences),
+        "visits": history(library, reader),
+        "cleared_post_ids": cleared,
+        **lists,
+    }
 
 
 def _describe(one: Visit, post: posts.Post | None) -> dict[str, Any]:
@@ -207,8 +225,7 @@ def _describe(one: Visit, post: posts.Post | None) -> dict[str, Any]:
 
 
 def _require(connection: sa.Connection, reader: Reader, post_id: int) -> None:
-    if sessions.for_update(connection, reader.session_id) is None:
-        raise UnauthorizedError("This session has been deleted.")
+    lock_session(connection, reader)
     if not posts.headings(connection, [post_id]):
         raise NotFoundError(f"There is no post {post_id}.")
 

@@ -21,7 +21,6 @@ def opml(body, encoding="utf-8"):
         opml(FEED, "utf-16"),
         opml(FEED, "iso-8859-1"),
         b"\xef\xbb\xbf\n" + opml(FEED),
-        opml(f'<outline text="A & B"><outline text="C">{FEED}</outline></outline>'),
         opml(FEED.replace("&amp;", "&").replace("xmlUrl", "XMLURL").replace("/>", ">")),
         opml(FEED + FEED.replace("https", "http")),
         opml(FEED.replace("xmlUrl", 'description="By <a href="/us">us</a>" xmlUrl')),
@@ -30,6 +29,36 @@ def opml(body, encoding="utf-8"):
 )
 def test_a_list_as_programs_write_it_gives_its_one_feed(data):
     assert read_opml(data) == ([LINK], [])
+
+
+def feed(name, more=""):
+    return f'<outline text="{name}" xmlUrl="https://{name}.example/feed" {more}/>'
+
+
+@pytest.mark.parametrize(
+    ("body", "folders"),
+    [
+        (f'<outline text="A & B">{feed("a")}</outline>{feed("b")}', ["A & B", None]),
+        (
+            f'<outline title="A"><outline text="B">{feed("a")}</outline>{feed("b")}</outline>',
+            ["A / B", "A"],
+        ),
+        (f'<outline text="Empty"/>{feed("a")}<outline text="B"></outline>{feed("b")}', [None] * 2),
+        (f'<outline text="A">{feed("a")[:-2]}></outline>{feed("b")}</OUTLINE >', ["A", "A"]),
+        (f'<outline text="A">{feed("a")[:-2]}>{feed("b")[:-2]}>', ["A", "A"]),
+        (feed("a", 'category="/World/Asia,/Other"') + feed("b"), ["World / Asia", None]),
+        (f'{feed("a")}<outline text="A">{feed("a")}{feed("b")}</outline>', ["A", "A"]),
+    ],
+)
+def test_a_feed_is_in_the_folder_that_holds_it(body, folders):
+    links, problems = read_opml(opml(body))
+    assert ([link.folder for link in links], problems) == (folders, [])
+
+
+def test_a_second_folder_for_one_feed_is_reported():
+    body = f'<outline text="A">{FEED}</outline><outline text="B">{FEED}</outline>'
+    [link], [problem] = read_opml(opml(body))
+    assert link.folder == "A" and "“B”" in problem.cause
 
 
 def test_what_is_skipped_is_named():
@@ -53,7 +82,7 @@ def test_another_kind_of_file_is_refused(data):
 
 @given(st.text("aé<>&\"';#😀", min_size=1))
 def test_an_export_imports_again(title):
-    links = [FeedLink(LINK.url, title), FeedLink("hn:search/a & b", "News")]
+    links = [FeedLink(LINK.url, title), FeedLink("hn:search/a & b", "News", f"{title} / b")]
     assert read_opml(write_opml(links)) == (links, [])
 
 
@@ -64,3 +93,4 @@ def test_an_export_imports_again(title):
 def test_real_lists_give_every_distinct_feed(payloads, name, count):
     links, _ = read_opml((payloads / f"opml/{name}.opml").read_bytes())
     assert len(links) == count
+    assert set(read_opml(write_opml(links))[0]) == set(links)
