@@ -13,6 +13,7 @@ NAMES = (
     "million",
     "features",
     "search",
+    "unread",
     "camps",
     "pulling",
     "memory",
