@@ -30,6 +30,9 @@ ALLOWED_HOSTS = []
 # How many reverse proxies stand in front. Their X-Forwarded- headers are then believed.
 PROXIES = 0
 
+# Whether only linked devices may see anything. docs/apps.md says how to link one.
+PRIVATE = False
+
 # Whether the server runs background jobs itself. If not, run `flask worker`.
 RUN_JOBS = True
 

@@ -28,6 +28,7 @@ class Settings:
     neural_model: str | None = None
     allowed_hosts: tuple[str, ...] = ()
     proxies: int = 0
+    private: bool = False
     run_jobs: bool = True
     refresh_minutes: int = 30
     expire_after_days: int = 0

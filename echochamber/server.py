@@ -1,9 +1,9 @@
-"""The Flask application that serves a library: its pages, its REST calls and its worker."""
+"""The Flask application that serves a library: its pages, its two APIs and its worker."""
 
 from flask import Flask
 from werkzeug.routing import IntegerConverter
 
-from echochamber import api, web
+from echochamber import api, greader, web
 from echochamber.config import Settings
 from echochamber.http import errors, security
 from echochamber.paths import ROOT
@@ -31,6 +31,6 @@ def build_app(settings: Settings) -> Flask:
             worker.start()
         library.note_in_use()
 
-    for part in (security, errors, web, api):
+    for part in (security, errors, web, api, greader):
         part.set_up(app)
     return app

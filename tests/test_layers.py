@@ -15,7 +15,7 @@ LAYERS = """
     app notebook
     cli
     server training
-    web api
+    web api greader
     http
     schemas
     services/jobs

@@ -15,6 +15,7 @@ from echochamber.http.errors import http_error
 PREFIX = "/api/v1"
 _RESOURCES = (
     "reader",
+    "devices",
     "posts",
     "unread",
     "stories",

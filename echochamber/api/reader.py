@@ -137,7 +137,7 @@ def revoke_feed() -> None:
 @calls.response(200, {"type": "object"})
 def export() -> Response:
     """Get everything that is stored about the reader."""
-    return jsonify(visiting.export(library(), caller()))
+    return jsonify(sessions.export(library(), caller()))
 
 
 @calls.delete("/profile")

@@ -58,6 +58,8 @@ def serve(host: str, port: int | None) -> None:
             app,
             host=host,
             port=port,
+            # As under other servers, so that Settings can tell whether a phone could connect.
+            server_name=host,
             threads=_THREADS,
             connection_limit=500,
             max_request_body_size=2 * LARGEST_ADMIN_REQUEST,

@@ -1,59 +1,71 @@
-"""Who is asking: a reader by cookie or token, and perhaps the admin."""
+"""Who is asking: a device by its cookie or token, its reader, and perhaps the admin."""
 
-import hashlib
-import secrets
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 
 from flask import current_app, g, request, session
 
 from echochamber.errors import ForbiddenError, UnauthorizedError
-from echochamber.services.library import Library, admin
-from echochamber.services.reader import sessions
+from echochamber.http import guesses
+from echochamber.http.credentials import app_token, bearer_token, is_app_call
+from echochamber.services.library import Library
+from echochamber.services.reader import browsers, devices, sessions
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
+from echochamber.store.sessions.devices import Device, Kind
 
 
 def library() -> Library:
     return current_app.extensions["library"]
 
 
-def bearer_token() -> str | None:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    # Other schemes belong to a proxy in front of us.
-    return token.strip() if scheme.lower() == "bearer" else None
+def identify() -> None:
+    """Done before the route runs, because `is_admin` is called while connections are held."""
+    if "device" in g or request.path.startswith("/static/"):
+        return
+    if is_app_call():
+        g.device = recognise(app_token(), ["app"])
+    elif (token := bearer_token()) is not None:
+        g.device = devices.recognise(library(), token, devices.REST_KINDS)
+        g.has_admin_token = not g.device and guesses.is_admin_token(token, may_be_a_sessions=True)
+    else:
+        g.device = _browser()
+
+
+def recognise(secret: str, kinds: Collection[Kind]) -> Device | None:
+    agent = request.user_agent.string
+    return devices.recognise(library(), secret, kinds, agent) if secret else None
+
+
+def current_device() -> Device | None:
+    return g.get("device")
+
+
+def has_admin_token() -> bool:
+    return g.get("has_admin_token", False)
 
 
 def is_admin() -> bool:
-    if (token := bearer_token()) is not None:
-        return admin.same_secret(token, _admin_token())
-    return "admin" in session and admin.same_secret(session["admin"], _admin_mark())
+    device = current_device()
+    return device.admin_mark == current_app.config["ADMIN_MARK"] if device else has_admin_token()
 
 
 def require_admin() -> None:
     if not is_admin():
-        known = bearer_token() is not None or "reader" in session
+        known = bearer_token() is not None or current_device()
         error = ForbiddenError if known else UnauthorizedError
         raise error("This needs the admin token. `flask token` prints it.")
 
 
-def sign_in_as_admin() -> None:
-    if not is_admin():
-        session.update(admin=_admin_mark(), sign_in=secrets.token_urlsafe(16))
-    session.permanent = True
+def sign_in_as_admin() -> browsers.SignIn:
+    signed_in = browsers.sign_in(library(), current_browser())
+    adopt(signed_in.secret)
+    return signed_in
 
 
-def sign_out_as_admin() -> None:
-    """Copies of this cookie end too. Other browsers stay signed in."""
-    if session.pop("admin", None) and (name := _sign_in_name()):
-        admin.end_sign_in(library(), name, current_app.permanent_session_lifetime)
-
-
-def drop_ended_sign_in() -> None:
-    """Checked before the route runs, because `is_admin` is called while connections are held."""
-    if "admin" in session and request.endpoint != "static":
-        name = _sign_in_name()
-        if not name or admin.sign_in_has_ended(library(), name):
-            del session["admin"]
+def current_browser() -> Device | None:
+    device = current_device()
+    return device if device and device.kind == "browser" else None
 
 
 def current_reader() -> Reader:
@@ -63,36 +75,35 @@ def current_reader() -> Reader:
     return g.reader
 
 
-def adopt(reader: Reader) -> None:
-    """Make this browser that reader."""
-    g.reader, session["reader"] = reader, reader.key
+def adopt(secret: str) -> None:
+    """Make this browser the device that has that secret."""
+    forget_browser()
+    g.device, session["device"] = recognise(secret, ["browser"]), secret
     session.permanent = True
+
+
+def forget_browser() -> None:
+    g.device = None
+    g.pop("reader", None)
+    session.pop("device", None)
 
 
 def current_view() -> AbstractContextManager[Viewpoint]:
     return viewpoint(library(), current_reader())
 
 
+def _browser() -> Device | None:
+    if session.keys() & {"reader", "admin"}:
+        lifetime = current_app.permanent_session_lifetime
+        session["device"] = browsers.from_first_release(library(), session, lifetime)
+        session.pop("reader", None)
+        session.pop("admin", None)
+    return recognise(session.get("device", ""), ["browser"])
+
+
 def _find_reader() -> Reader:
-    token = bearer_token()
-    if token is None:
-        return ("reader" in session and sessions.by_key(library(), session["reader"])) or Reader()
-    if reader := sessions.by_token(library(), token):
-        return reader
-    if is_admin():
+    if device := current_device():
+        return sessions.by_id(library(), device.session_id) or Reader()
+    if bearer_token() is None or has_admin_token():
         return Reader()
     raise UnauthorizedError("This token is unknown. Get one from POST /api/v1/sessions.")
-
-
-def _sign_in_name() -> str | None:
-    """The first release did not name sign-ins, but gave each browser its own CSRF token."""
-    return session.get("sign_in") or session.get("csrf_token")
-
-
-def _admin_token() -> str:
-    return current_app.config["ADMIN_TOKEN"]
-
-
-def _admin_mark() -> str:
-    """Cookies can be read, so they hold no token. A new token still signs every browser out."""
-    return hashlib.sha256(f"{current_app.secret_key!r} {_admin_token()}".encode()).hexdigest()

@@ -8,6 +8,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, Se
 from itsdangerous import BadSignature
 
 _FIRST_RELEASE_NAME = "echochamber"
+_FIRST_PAGES = ("reading.home", "today.today")
 
 
 class LibraryCookie(SecureCookieSessionInterface):
@@ -33,4 +34,4 @@ class LibraryCookie(SecureCookieSessionInterface):
 
     def should_set_cookie(self, app: Flask, session: SessionMixin) -> bool:
         """A call that a page makes must not put an older cookie back over a newer one."""
-        return session.modified or (session.permanent and request.endpoint == "reading.home")
+        return session.modified or (session.permanent and request.endpoint in _FIRST_PAGES)

@@ -5,7 +5,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
 from echochamber.errors import EchochamberError, StorageError
-from echochamber.http.security import is_api_call
+from echochamber.http.credentials import is_api_call, is_app_call
 from echochamber.schemas.checking import complaints
 
 
@@ -37,10 +37,15 @@ def _respond(code: int, message: str) -> Response:
     status = HTTP_STATUS_CODES[code]
     if is_api_call():
         response = jsonify(code=code, status=status, message=message)
+    elif is_app_call():
+        response = Response(message, mimetype="text/plain")
     else:
         response = make_response(render_template("error.html", status=status, message=message))
     response.status_code = code
-    if code == 401:
+    if code == 401 and is_app_call():
+        # Apps look for one or the other, and then log in again.
+        response.headers.update({"Google-Bad-Token": "true", "X-Reader-Google-Bad-Token": "true"})
+    elif code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if code == 429:
         response.headers["Retry-After"] = "60"

@@ -1,26 +1,26 @@
 """What every request must pass, and what every response carries."""
 
-import ipaddress
 from datetime import timedelta
-from urllib.parse import urlsplit
 
-from flask import Flask, Response, request, session
+from flask import Flask, Response, request
 from flask_wtf.csrf import validate_csrf
 from werkzeug.exceptions import BadRequest
 from werkzeug.middleware.proxy_fix import ProxyFix
 from wtforms import ValidationError
 
 from echochamber.errors import ForbiddenError, InputError, TooLargeError
-from echochamber.http import limits
-from echochamber.http.access import bearer_token, drop_ended_sign_in, is_admin, library
+from echochamber.http import limits, privacy
+from echochamber.http.access import current_device, identify, is_admin
+from echochamber.http.addresses import is_allowed
 from echochamber.http.cookies import LibraryCookie
+from echochamber.http.credentials import bearer_token, is_api_call, is_app_call
 from echochamber.services.library import Library, admin
 
 # Plotly writes inline styles. Images come from the posts' own sites.
 _CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
     "img-src 'self' https: data: blob:; media-src https: http:; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HISTORY_UPLOADS = ("settings.upload_history", "reader.upload_history")
 
@@ -30,31 +30,32 @@ def set_up(app: Flask) -> None:
     app.config.update(
         SECRET_KEY=admin.secret_key(opened),
         ADMIN_TOKEN=admin.admin_token(opened),
+        ADMIN_MARK=admin.admin_mark(opened),
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
+        MAX_CONTENT_LENGTH=limits.LARGEST_REQUEST,
         MAX_FORM_MEMORY_SIZE=limits.LARGEST_REQUEST,
         WTF_CSRF_TIME_LIMIT=None,
     )
     app.session_interface = LibraryCookie()
     if hops := opened.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, hops, hops, hops, 0, hops)  # type: ignore[method-assign]
-    for check in (_check_host, drop_ended_sign_in, _check_size, _check_forgery, _check_characters):
+    for check in (
+        _check_host,
+        identify,
+        privacy.keep_strangers_out,
+        _check_size,
+        _check_forgery,
+        _check_characters,
+    ):
         app.before_request(check)
     app.after_request(_add_headers)
 
 
-def is_api_call() -> bool:
-    return request.path.startswith("/api/")
-
-
 def _check_host() -> None:
     """A name that an outsider can point at this machine would let their pages read ours."""
-    try:
-        host = (urlsplit(f"//{request.host}").hostname or "").rstrip(".")
-        if host not in ("localhost", *library().settings.allowed_hosts):
-            ipaddress.ip_address(host)
-    except ValueError:
-        raise BadRequest("This host name is not in the ALLOWED_HOSTS setting.") from None
+    if not is_allowed(request.host):
+        raise BadRequest("This host name is not in the ALLOWED_HOSTS setting.")
 
 
 def _check_size() -> None:
@@ -72,7 +73,7 @@ def _check_forgery() -> None:
     """Only a cookie can be borrowed by another site, so calls that use none are exempt."""
     if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception:
         return
-    if is_api_call() and (bearer_token() is not None or not session.keys() & {"reader", "admin"}):
+    if is_app_call() or (is_api_call() and (bearer_token() is not None or not current_device())):
         return
     try:
         validate_csrf(request.headers.get("X-CSRFToken") or request.form.get("csrf_token"))

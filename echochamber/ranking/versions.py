@@ -6,6 +6,8 @@ import numpy as np
 
 from echochamber.ranking.sides import Sides
 
+LEAST_FIT = 0.25
+"""Below this, it is too doubtful that a post tells its story to offer it as a version."""
 _UNKNOWN = 3
 _DAYS_WIDTH = 1.5
 _CLEAR_MAJORITY = 2 / 3

@@ -200,11 +200,28 @@ sessions = sa.Table(
     "sessions",
     metadata,
     sa.Column("id", Id, primary_key=True),
-    sa.Column("token_digest", sa.Text, unique=True),
+    sa.Column("role", sa.Text, unique=True),
     sa.Column("site_reader", sa.Text, unique=True),
     sa.Column("feed_token", sa.Text, unique=True),
     sa.Column("preferences", sa.JSON, nullable=False, default=dict),
     _required("seen_at", sa.Double),
+    sqlite_autoincrement=True,
+)
+
+devices = sa.Table(
+    "devices",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    _owner("session"),
+    _required("kind", sa.Text),
+    sa.Column("secret_digest", sa.Text, nullable=False, unique=True),
+    sa.Column("user_agent", sa.Text),
+    # It has the admin's rights for as long as this matches the admin token.
+    sa.Column("admin_mark", sa.Text),
+    sa.Column("seen_at", sa.Double),
+    # For an app, a bit for each post that it has been sent.
+    sa.Column("sent", sa.LargeBinary),
+    sa.Index("ix_devices_session_id", "session_id"),
     sqlite_autoincrement=True,
 )
 

@@ -3,11 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from flask import Blueprint, flash, jsonify, render_template, request, session, url_for
+from flask import Blueprint, flash, jsonify, render_template, request, url_for
 from werkzeug import Response
 
 from echochamber.errors import InputError, NotFoundError
-from echochamber.http.access import adopt, current_reader, library
+from echochamber.http.access import (
+    current_reader,
+    forget_browser,
+    is_admin,
+    library,
+    sign_in_as_admin,
+)
 from echochamber.http.forms import WAS, Edit, edits, uploaded
 from echochamber.http.limits import acting_reader
 from echochamber.schemas.checking import checked
@@ -17,6 +23,7 @@ from echochamber.services.reader import browsing, preferences, sessions, visitin
 from echochamber.services.reader.model import Preferences
 from echochamber.sources.sides import parse_side
 from echochamber.text.phrasing import counted, shorten
+from echochamber.web.devices import device_section, new_app, new_link
 from echochamber.web.feedback import announce, refuse
 from echochamber.web.templating import back, page_of_form, see
 
@@ -27,15 +34,15 @@ _FIRST_AXES = {"x_axis": "1", "y_axis": "2"}
 
 
 @pages.get("/settings")
-def show(handover: str | None = None) -> str:
+def show(**just_made: object) -> str:
     return render_template(
         "settings.html",
         camps=placing.camps(library()),
         languages=browsing.languages(library()),
         outlets=browsing.outlet_names(library()),
         dismissed=browsing.marked(library(), current_reader(), "dismissed"),
-        handover=handover,
-        minutes=sessions.HANDOVER_MINUTES,
+        **device_section(),
+        **just_made,
     )
 
 
@@ -122,36 +129,31 @@ def set_feed() -> Response:
 
 @pages.get("/my-data.json")
 def export() -> Response:
-    response = jsonify(visiting.export(library(), current_reader()))
+    response = jsonify(sessions.export(library(), current_reader()))
     response.headers["Content-Disposition"] = "attachment"
     return response
 
 
 @pages.post("/my-data/delete")
 def erase() -> Response:
+    was_admin = is_admin()
     if current_reader().id is not None:
         sessions.erase(library(), current_reader())
-    session.pop("reader", None)
+    forget_browser()
+    if was_admin:
+        sign_in_as_admin()
     flash("Everything stored about you is deleted.")
     return see(url_for("reading.home"))
 
 
 @pages.post("/settings")
-def hand_over() -> str:
-    code = sessions.handover_code(library(), acting_reader())
-    return show(url_for(".carry_on", code=code, _external=True))
-
-
-@pages.route("/carry-on/<code>", methods=["GET", "POST"])
-def carry_on(code: str) -> Response | str:
-    """It asks first, or any site could link a visitor into a session that it can read."""
-    has_agreed = request.method == "POST"
-    reader = sessions.by_handover_code(library(), code, spend=has_agreed)
-    if not has_agreed:
-        return render_template("carry_on.html")
-    adopt(reader)
-    flash("This browser now shares its reading with the other one.")
-    return see(url_for("reading.home"))
+def link_device() -> Response:
+    """The page itself answers, because a new secret is shown once and kept nowhere."""
+    try:
+        made = new_app() if "app" in request.form else new_link()
+    except InputError as error:
+        return refuse(error, url_for(".show"))
+    return Response(show(**made), mimetype="text/html", headers={"Cache-Control": "no-store"})
 
 
 def _chosen(edited: Mapping[str, Edit]) -> dict[str, Any]:

@@ -8,7 +8,9 @@ from flask.sessions import SecureCookieSessionInterface
 
 from echochamber.services.library import admin as keys
 from echochamber.store import state
+from echochamber.store.sessions import devices
 from tests.helpers import ADMIN_TOKEN, Browser, add, new_reader, posts, text_of
+from tests.linking import copy_of, is_admin, read, unlink
 
 
 @pytest.fixture
@@ -24,12 +26,6 @@ def with_the_same_cookies(browser, app):
     return other
 
 
-def copy_of(browser):
-    copy = Browser(browser.client.application)
-    copy.client._cookies = dict(browser.client._cookies)
-    return copy
-
-
 def from_the_first_release(app, **contents):
     browser = Browser(app)
     signer = SecureCookieSessionInterface().get_signing_serializer(app)
@@ -37,12 +33,16 @@ def from_the_first_release(app, **contents):
     return browser
 
 
-def read(browser):
-    return [visit["post_id"] for visit in browser.client.get("/my-data.json").json["visits"]]
+def first_release_key(library, *post_ids):
+    """A session as the migration leaves it."""
+    reader = new_reader(library, *post_ids)
+    with library.database.write() as connection:
+        devices.add(connection, reader.id, "earlier", f"token {reader.id}")
+    return devices.digest(f"token {reader.id}")
 
 
-def is_admin(browser):
-    return "Add a source" in text_of(browser.open("/sources"))
+def admin_mark(app):
+    return hashlib.sha256(f"{app.secret_key!r} {ADMIN_TOKEN}".encode()).hexdigest()
 
 
 def test_two_libraries_on_one_host_keep_their_own_sessions(sample, browser, other_app):
@@ -53,7 +53,7 @@ def test_two_libraries_on_one_host_keep_their_own_sessions(sample, browser, othe
 
 
 def test_the_first_releases_cookie_outlives_a_visit_to_another_library(sample, app, other_app):
-    browser = from_the_first_release(app, reader=new_reader(sample, 7).key)
+    browser = from_the_first_release(app, reader=first_release_key(sample, 7))
     with_the_same_cookies(browser, other_app).submit("/visits", post_id=2)
     assert read(browser) == [7]
     browser.client.delete_cookie("echochamber")
@@ -78,11 +78,33 @@ def test_signing_out_ends_copies_of_the_cookie_and_no_other(app, browser):
 
 
 def test_the_first_releases_admin_stays_signed_in_until_they_sign_out(app):
-    mark = hashlib.sha256(f"{app.secret_key!r} {ADMIN_TOKEN}".encode()).hexdigest()
+    mark = admin_mark(app)
     browser, copy, other = (from_the_first_release(app, admin=mark, csrf_token=t) for t in "aab")
     assert is_admin(browser)
     browser.submit("/sign-out")
     assert [is_admin(one) for one in (browser, copy, other)] == [False, False, True]
+
+
+def test_browsers_that_shared_a_first_release_cookie_are_unlinked_alone(sample, app):
+    shared = {"reader": first_release_key(sample, 7), "admin": admin_mark(app)}
+    laptop, phone = (from_the_first_release(app, **shared, csrf_token=t) for t in "ab")
+    old_copy = copy_of(phone)
+    assert read(laptop) == read(phone) == [7]
+    unlink(laptop, phone)
+    assert [(read(one), is_admin(one)) for one in (laptop, phone, old_copy)] == [
+        ([7], True),
+        ([], False),
+        ([], False),
+    ]
+
+
+def test_the_first_releases_admin_with_a_history_becomes_the_owner(sample, app):
+    mark = admin_mark(app)
+    assert is_admin(from_the_first_release(app, admin=mark, csrf_token="never read anything"))
+    for post_id in (7, 8):
+        key = first_release_key(sample, post_id)
+        assert read(from_the_first_release(app, reader=key, admin=mark)) == [post_id]
+    assert read(Browser(app).sign_in()) == [7]
 
 
 def test_a_carry_on_link_works_once(sample, app, browser):

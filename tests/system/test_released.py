@@ -1,11 +1,13 @@
 """What a release stored must open whole in every later one. Never regenerate these files."""
 
 import gzip
+import hashlib
 from pathlib import Path
 
 import pytest
+from flask.sessions import SecureCookieSessionInterface
 
-from tests.helpers import ADMIN_TOKEN, Api, post
+from tests.helpers import ADMIN_TOKEN, Api, Browser, post
 
 
 @pytest.mark.parametrize("how", ["in place", "restored"])
@@ -40,6 +42,12 @@ def test_a_database_from_0_1_0_opens_whole(environment, make_app, run, tmp_path,
     ]
     assert (len(exported["saved"]), exported["preferences"]["muted_words"]) == (1, ["royal"])
     assert reader.get("/scores", strategy="bridge")["items"][0]["outlet"] == "right.example"
+
+    browser, signer = Browser(app), SecureCookieSessionInterface().get_signing_serializer(app)
+    cookie = {"reader": hashlib.sha256(b"a-readers-token").hexdigest()}
+    browser.client.set_cookie("echochamber", signer.dumps(cookie))
+    assert browser.client.get("/my-data.json").json["visits"] == exported["visits"]
+    assert [one["kind"] for one in reader.get("/devices")["items"]] == ["earlier", "browser"]
 
     assert admin.get("/profile", reader="u1")["visit_count"] == 1
     assert [source["spec"] for source in admin.get("/sources")["items"]] == [

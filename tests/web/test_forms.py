@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from echochamber.services.ingest import subscriptions
-from echochamber.services.reader import sessions
+from echochamber.services.reader import devices
 from echochamber.store import visits
 from tests.helpers import add, post, posts, text_of
 
@@ -168,10 +168,10 @@ def test_undo_makes_a_post_unread_however_often_it_was_opened(sample, browser):
 def test_a_read_from_thousands_of_visits_ago_still_shows(sample, browser):
     browser.submit("/visits", post_id=2)
     with browser.client.session_transaction() as session:
-        reader = sessions.by_key(sample, session["reader"])
+        device = devices.recognise(sample, session["device"], ["browser"])
     with sample.database.write() as connection:
-        visits.add(connection, [visits.NewVisit(reader.id, 5, 1)] * 2)
-        visits.add(connection, [visits.NewVisit(reader.id, 9, 2)] * 2100)
+        visits.add(connection, [visits.NewVisit(device.session_id, 5, 1)] * 2)
+        visits.add(connection, [visits.NewVisit(device.session_id, 9, 2)] * 2100)
     assert browser.open("/").xpath("//*[@id='pane']//ol//a/@href") == ["/posts/2", "/posts/1"]
     assert "Mark as read" in text_of(press(browser, browser.open("/posts/1"), "Undo:"), "//article")
 

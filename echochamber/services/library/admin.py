@@ -1,7 +1,7 @@
 """The server's keys."""
 
+import hashlib
 import hmac
-from datetime import timedelta
 
 from echochamber.services.library import Library
 from echochamber.store import state
@@ -28,14 +28,9 @@ def redeem_sign_in_code(library: Library, code: str) -> bool:
         return same_secret(code, expected) and state.take_value(connection, _SIGN_IN_CODE) == code
 
 
-def end_sign_in(library: Library, name: str, cookie_lifetime: timedelta) -> None:
-    with library.database.write() as connection:
-        state.spend(connection, name, cookie_lifetime)
-
-
-def sign_in_has_ended(library: Library, name: str) -> bool:
-    with library.database.read() as connection:
-        return state.is_spent(connection, name)
+def admin_mark(library: Library) -> str:
+    """What a device with the admin's rights is marked with. A new token ends them all."""
+    return hashlib.sha256(f"{secret_key(library)!r} {admin_token(library)}".encode()).hexdigest()
 
 
 def same_secret(given: str, expected: str | None) -> bool:

@@ -1,38 +1,29 @@
 """Starting, finding and erasing readers' sessions."""
 
 import secrets
-import time
-from datetime import timedelta
-
-from itsdangerous import BadData, URLSafeTimedSerializer
+from typing import Any
 
 from echochamber.errors import NotFoundError
-from echochamber.services.library import Library, admin
+from echochamber.services.library import Library
+from echochamber.services.reader import devices, visiting
 from echochamber.services.reader.model import Preferences, Reader
-from echochamber.store import sessions, state
+from echochamber.store import sessions
 from echochamber.store.sessions import Session
-
-HANDOVER_MINUTES = 15
-_SEEN_EVERY = 3600
 
 
 def create_session(library: Library) -> str:
-    token = secrets.token_urlsafe(32)
-    with library.database.write() as connection:
-        sessions.create(connection, token)
-    return token
+    """Its REST token."""
+    return devices.start_session(library, "token")
 
 
 def by_token(library: Library, token: str) -> Reader | None:
-    return by_key(library, sessions.digest(token))
+    device = devices.recognise(library, token, devices.REST_KINDS)
+    return by_id(library, device.session_id) if device else None
 
 
-def by_key(library: Library, key: str) -> Reader | None:
+def by_id(library: Library, session_id: int) -> Reader | None:
     with library.database.read() as connection:
-        session = sessions.by_digest(connection, key)
-    if session and time.time() - session.seen_at > _SEEN_EVERY:
-        with library.database.write() as connection:
-            sessions.update(connection, session.id, seen_at=time.time())
+        session = sessions.by_id(connection, session_id)
     return _reader(session) if session else None
 
 
@@ -61,26 +52,19 @@ def set_feed(library: Library, reader: Reader, *, enabled: bool) -> str | None:
     return token
 
 
-def handover_code(library: Library, reader: Reader) -> str:
-    """For a link that lets one other browser become this reader."""
-    return _handover_signer(library).dumps([reader.key, secrets.token_urlsafe(9)])
-
-
-def by_handover_code(library: Library, code: str, *, spend: bool) -> Reader:
-    gone = NotFoundError("This link has been used or has expired. Make a new one under Settings.")
-    try:
-        key, ticket = _handover_signer(library).loads(code, max_age=60 * HANDOVER_MINUTES)
-    except BadData:
-        raise gone from None
-    if spend:
-        with library.database.write() as connection:
-            is_fresh = state.spend(connection, ticket, timedelta(minutes=HANDOVER_MINUTES))
-    else:
-        with library.database.read() as connection:
-            is_fresh = not state.is_spent(connection, ticket)
-    if is_fresh and (reader := by_key(library, key)):
-        return reader
-    raise gone
+def export(library: Library, reader: Reader) -> dict[str, Any]:
+    """Everything that is stored about a reader, with their browsers and apps."""
+    linked = [
+        {
+            "name": one.name,
+            "kind": one.kind,
+            "user_agent": one.user_agent,
+            "seen_at": one.seen_at,
+        }
+        for one in devices.listed(library, reader)
+        if one.kind not in devices.REST_KINDS
+    ]
+    return visiting.export(library, reader) | {"devices": linked}
 
 
 def erase(library: Library, reader: Reader) -> None:
@@ -89,15 +73,10 @@ def erase(library: Library, reader: Reader) -> None:
     library.database.scrub()
 
 
-def _handover_signer(library: Library) -> URLSafeTimedSerializer:
-    return URLSafeTimedSerializer(admin.secret_key(library), salt="carry on once")
-
-
 def _reader(session: Session) -> Reader:
     return Reader(
         session.id,
         Preferences(**session.preferences),
         session.feed_token,
-        session.token_digest,
-        is_site_reader=session.token_digest is None,
+        is_site_reader=session.site_reader is not None,
     )

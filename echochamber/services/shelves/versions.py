@@ -8,7 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from echochamber.ranking.reasons import story_reason
-from echochamber.ranking.versions import Versions, rank_versions, unheard_wings, usual_wing
+from echochamber.ranking.versions import (
+    LEAST_FIT,
+    Versions,
+    rank_versions,
+    unheard_wings,
+    usual_wing,
+)
 from echochamber.services.reader.sides import sides_at, sides_of, wing_names
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.freshness import times_passed_over
@@ -16,7 +22,6 @@ from echochamber.services.shelves.offers import Offer
 from echochamber.store import stories
 from echochamber.store.stories import Member
 
-_LEAST_FIT = 0.25
 _MOST_PASSED_OVER = 3
 _VERSIONS_OF_UNKNOWN_SIDE = 2
 _FULL_CHALLENGE = 0.5
@@ -64,7 +69,7 @@ def _read_stories(view: Viewpoint) -> list[_ReadStory]:
     latest = {
         in_stories[key].story_id: place
         for place, key in enumerate(read_ids)
-        if key in in_stories and in_stories[key].fit >= _LEAST_FIT
+        if key in in_stories and in_stories[key].fit >= LEAST_FIT
     }
     by_story: defaultdict[int, list[Member]] = defaultdict(list)
     everyone = stories.members(view.connection, list(latest))
@@ -86,7 +91,7 @@ def _offers(
     catalog, rows = view.catalog, story.rows
     is_read, outlets = np.isin(rows, view.visited_rows), catalog.outlets[rows]
     originals, fits = (np.array(column) for column in list(zip(*story.members, strict=True))[2:])
-    is_open = allowed[rows] & (fits >= _LEAST_FIT) & ~np.isin(originals, originals[is_read])
+    is_open = allowed[rows] & (fits >= LEAST_FIT) & ~np.isin(originals, originals[is_read])
     is_open &= ~np.isin(outlets, outlets[is_read & (outlets >= 0)]) | ~np.isnan(
         catalog.leanings[rows]
     )

@@ -1,0 +1,70 @@
+"""Listing items, and giving their contents."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Blueprint, request
+
+from echochamber.greader import protocol
+from echochamber.greader.items import describe
+from echochamber.greader.protocol import READING_LIST, own, stream_ids
+from echochamber.greader.streams import current_app_view, posts_in
+from echochamber.services.reader.syncing import IdPage
+
+calls = Blueprint("reading", __name__)
+
+_USUAL_PAGE = 20
+_LONGEST_PAGE = 1000
+
+
+@calls.get("/stream/items/ids")
+def item_ids() -> dict[str, Any]:
+    page = _page(_named_streams(), protocol.number("n"))
+    return {"itemRefs": [{"id": str(one)} for one in page.ids]} | _continuation(page)
+
+
+@calls.route("/stream/items/contents", methods=["GET", "POST"])
+def item_contents() -> dict[str, Any]:
+    return _contents(READING_LIST, protocol.item_ids())
+
+
+@calls.get("/stream/contents")
+@calls.get("/stream/contents/")
+@calls.get("/stream/contents/<path:stream_id>", merge_slashes=False)
+def stream_contents(stream_id: str = "") -> dict[str, Any]:
+    streams = [own(stream_id)] if stream_id else _named_streams()
+    page = _page(streams, min(protocol.number("n") or _USUAL_PAGE, _LONGEST_PAGE))
+    return _contents(streams[0], page.ids) | _continuation(page)
+
+
+def _named_streams() -> list[str]:
+    return stream_ids("s") or [READING_LIST]
+
+
+def _page(streams: Sequence[str], limit: int | None) -> IdPage:
+    since, until = protocol.span("ot"), protocol.span("nt")
+    with current_app_view() as view:
+        mask = view.arrived(since[0] if since else None, until[1] if until else None)
+        mask &= sum(posts_in(view, one) for one in streams) > 0
+        for included in stream_ids("it"):
+            mask &= posts_in(view, included)
+        for excluded in stream_ids("xt"):
+            mask &= ~posts_in(view, excluded)
+        oldest_first = request.values.get("r") == "o"
+        return view.page(mask, limit, request.values.get("c", ""), oldest_first=oldest_first)
+
+
+def _continuation(page: IdPage) -> dict[str, str]:
+    return {"continuation": page.next_cursor} if page.next_cursor else {}
+
+
+def _contents(stream_id: str, post_ids: Sequence[int]) -> dict[str, Any]:
+    return {
+        "id": stream_id,
+        "title": "Echochamber",
+        "direction": "ltr",
+        "self": [{"href": request.base_url}],
+        "updated": int(time.time()),
+        "items": describe(post_ids),
+    }

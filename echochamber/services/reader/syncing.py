@@ -1,0 +1,195 @@
+"""A reader's library as a feed app keeps a copy of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from echochamber.errors import InputError, NotFoundError
+from echochamber.services.ingest import subscriptions
+from echochamber.services.library import Library
+from echochamber.services.reader import clearing, visiting
+from echochamber.services.reader.model import Reader
+from echochamber.services.reader.unread import ReadState, Scope, read_state
+from echochamber.store import marks, posts
+from echochamber.store.posts import Content, Post
+from echochamber.store.sessions import syncs
+from echochamber.store.sessions.devices import Device
+from echochamber.store.sources import StoredSource
+
+MOST_VISITS_AT_ONCE = 5
+"""Apps do not say what was opened. More than this at once is taken for clearing a list."""
+
+
+@dataclass(frozen=True)
+class IdPage:
+    ids: list[int]
+    next_cursor: str | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    post: Post
+    content: Content
+    source: StoredSource
+    dated_at: float
+    is_read: bool
+    is_saved: bool
+
+
+@dataclass(frozen=True)
+class AppView:
+    """One app's, for one request. Its masks and arrays are indexed by post id."""
+
+    state: ReadState
+    device: Device
+
+    @cached_property
+    def saved(self) -> np.ndarray:
+        ids = marks.post_ids(self.state.connection, self.device.session_id, "saved")
+        return self.state.index.mask(ids)
+
+    @cached_property
+    def sent(self) -> np.ndarray:
+        return self.state.index.mask(syncs.sent(self.state.connection, self.device.id))
+
+    @cached_property
+    def homes(self) -> np.ndarray:
+        """An item belongs to one feed: the first that gave it, unless only another is current."""
+        index = self.state.index
+        current = [source.id for source in self.state.sources if is_current(source)]
+        homes, (ids, source_ids) = index.facts["source"].copy(), index.shared.T
+        moves = np.isin(source_ids, current) & ~np.isin(homes[ids], current)
+        homes[ids[moves]] = source_ids[moves]
+        return homes
+
+    @cached_property
+    def feeds(self) -> list[StoredSource]:
+        """A source that is not followed stays for as long as it has an unread or saved post."""
+        index = self.state.index
+        in_use = set(np.unique(self.homes[self.state.unread | self.saved]).tolist())
+        with_posts = set(np.unique(self.homes[index.facts["live"]]).tolist())
+        return [
+            one
+            for one in self.state.sources
+            if one.saved or one.id in (with_posts if one.is_handed_in else in_use)
+        ]
+
+    @property
+    def folders(self) -> list[str]:
+        return sorted({one.folder for one in self.feeds if one.folder}, key=str.casefold)
+
+    @cached_property
+    def listed(self) -> np.ndarray:
+        """A hidden post is never sent. One that was hidden since is listed, and counts as read.
+
+        Some apps keep a post unread until they are told that it is read.
+        """
+        in_a_feed = np.isin(self.homes, [one.id for one in self.feeds])
+        return (self.state.shown | self.saved | self.sent) & in_a_feed
+
+    def arrived(self, since: float | None, until: float | None) -> np.ndarray:
+        """Not by the posts' own dates, or an app would miss one that a feed gave late."""
+        if since is None and until is None:
+            return self.listed.copy()
+        return self.state.index.mask(syncs.arrived(self.state.connection, since, until))
+
+    def older_than(self, moment: float) -> np.ndarray:
+        """Less the posts that the app cannot have shown, because they arrived late."""
+        known = np.flatnonzero(self.sent | self.arrived(None, moment))
+        return self.state.within(Scope(before=moment, up_to_id=known[-1] if len(known) else None))
+
+    def page(
+        self, mask: np.ndarray, limit: int | None, cursor: str, *, oldest_first: bool
+    ) -> IdPage:
+        """By date. The cursor is a place in that order, so reading and arrivals move nothing."""
+        sign, ids = 1 if oldest_first else -1, np.flatnonzero(mask)
+        seconds = self.state.index.dates[ids].astype(np.int64)
+        if cursor:
+            last_second, last_id = _parse_cursor(cursor)
+            is_later = np.where(seconds == last_second, ids - last_id, seconds - last_second)
+            ids, seconds = ids[sign * is_later > 0], seconds[sign * is_later > 0]
+        order = np.lexsort((sign * ids, sign * seconds))[: min(limit or len(ids), len(ids))]
+        has_more = len(order) < len(ids)
+        return IdPage(
+            ids[order].tolist(), f"{seconds[order[-1]]}_{ids[order[-1]]}" if has_more else None
+        )
+
+
+@contextmanager
+def app_view(library: Library, reader: Reader, device: Device) -> Iterator[AppView]:
+    with read_state(library, reader) as state:
+        yield AppView(state, device)
+
+
+def is_current(source: StoredSource) -> bool:
+    return source.saved or source.is_handed_in
+
+
+def send(library: Library, reader: Reader, device: Device, post_ids: Sequence[int]) -> list[Entry]:
+    """Those of the posts that the app may have, in the order given. It notes that it has them."""
+    with app_view(library, reader, device) as view:
+        state, wanted = view.state, view.state.index.mask(post_ids) & view.listed
+        ids = [one for one in post_ids if one < len(wanted) and wanted[one]]
+        contents, sources = posts.contents(state.connection, ids), {s.id: s for s in view.feeds}
+        entries = [
+            Entry(
+                post,
+                contents[post.id],
+                sources[view.homes[post.id]],
+                float(state.index.dates[post.id]),
+                is_read=not state.unread[post.id],
+                is_saved=bool(view.saved[post.id]),
+            )
+            for post in posts.in_order(state.connection, ids)
+        ]
+        new = np.flatnonzero(wanted & ~view.sent)
+    if len(new):
+        with library.database.write() as connection:
+            syncs.add_sent(connection, device.id, new)
+    return entries
+
+
+def mark_read(library: Library, reader: Reader, post_ids: Sequence[int]) -> None:
+    """A post that is read already gets no visit, so an app may safely say it again."""
+    if len(post_ids) > MOST_VISITS_AT_ONCE:
+        clearing.clear_posts(library, reader, post_ids)
+        return
+    with read_state(library, reader) as state:
+        opened = np.flatnonzero(state.index.mask(post_ids) & ~state.read).tolist()
+    for post_id in sorted(opened, key=post_ids.index):
+        with suppress(NotFoundError):
+            visiting.visit(library, reader, post_id)
+
+
+def set_saved(library: Library, reader: Reader, post_ids: Sequence[int], *, on: bool) -> None:
+    """Posts that have been deleted are passed over."""
+    with library.database.write() as connection:
+        visiting.lock_session(connection, reader)
+        saved = set(marks.post_ids(connection, reader.session_id, "saved"))
+        if on:
+            new = posts.headings(connection, post_ids).keys() - saved
+            marks.put(connection, reader.session_id, "saved", dict.fromkeys(new, 1))
+        else:
+            for post_id in saved.intersection(post_ids):
+                marks.delete(connection, reader.session_id, "saved", post_id)
+
+
+def unfollow(library: Library, reader: Reader, source: StoredSource) -> None:
+    """Its posts stay in the library, and are cleared so that the feed leaves the app."""
+    if source.is_handed_in:
+        raise InputError(f"“{source.public_name}” is no feed. Delete it on the Sources page.")
+    subscriptions.unsubscribe(library, str(source.id))
+    with read_state(library, reader) as state:
+        elsewhere = state.index.from_sources([one.id for one in state.sources if is_current(one)])
+        only_its = state.unread & state.index.from_sources([source.id]) & ~elsewhere
+    clearing.clear_posts(library, reader, np.flatnonzero(only_its).tolist())
+
+
+def _parse_cursor(cursor: str) -> tuple[int, int]:
+    second, _, post_id = cursor.partition("_")
+    if not all(part.isdecimal() and len(part) < 16 for part in (second.removeprefix("-"), post_id)):
+        raise InputError("This continuation is not one that the server gave.")
+    return int(second), int(post_id)
