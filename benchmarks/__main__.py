@@ -15,6 +15,7 @@ NAMES = (
     "search",
     "unread",
     "camps",
+    "app_sync",
     "pulling",
     "memory",
 )

@@ -1,0 +1,70 @@
+"""A feed app's first sync of 10,000 unread posts, from a server that has just started."""
+
+import gzip
+import json
+import time
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from benchmarks import libraries
+from benchmarks.harness import Client, command, memory, print_table, serving
+
+SIZE = 10_000
+UNREAD = "s=user/-/state/com.google/reading-list&xt=user/-/state/com.google/read"
+ITEMS_A_CALL = (100, 1000)
+
+
+def run(data: Path, work: Path) -> None:
+    rows = []
+    for name, make in (("Teasers", libraries.excerpts), ("Whole articles", libraries.spliced)):
+        folder = libraries.build(data, work, make, SIZE)
+        command(folder, "export", "stories", work / "stories.csv")
+        for batch in ITEMS_A_CALL:
+            with serving(folder) as client:
+                login = client.call("POST", "/apps", token=client.new_reader([]))
+                started = time.perf_counter()
+                bodies = first_sync(client, login, batch)
+                seconds, peak = time.perf_counter() - started, memory(client.pid)["VmHWM"]
+            linked = sum("of this story</b>" in body for body in bodies)
+            rows.append([name, batch, len(bodies), linked, f"{seconds:.1f}", f"{peak:.0f}"])
+    headings = [
+        "Posts",
+        "Items a call",
+        "Items",
+        "With story links",
+        "Seconds",
+        "Server's peak, MB",
+    ]
+    print_table(headings, rows)
+
+
+def first_sync(client: Client, login: dict[str, str], batch: int) -> list[str]:
+    """The calls that NetNewsWire and ReadYou make. It returns every item's body."""
+
+    def call(path: str, **form: Any) -> Any:
+        kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        reply = client.send("POST" if form else "GET", path, urlencode(form, True) or None, **kind)
+        return json.loads(gzip.decompress(reply) if reply[:2] == b"\x1f\x8b" else reply)
+
+    token = call(
+        "/accounts/ClientLogin?output=json", Email=login["username"], Passwd=login["password"]
+    )
+    client.headers["Authorization"] = f"GoogleLogin auth={token['Auth']}"
+    for path in (
+        "tag/list",
+        "subscription/list",
+        "stream/items/ids?s=user/-/state/com.google/starred",
+    ):
+        call(f"/reader/api/0/{path}")
+    ids, cursor = [], ""
+    while cursor is not None:
+        page = call(f"/reader/api/0/stream/items/ids?{UNREAD}&n=1000&c={cursor}")
+        ids, cursor = ids + [one["id"] for one in page["itemRefs"]], page.get("continuation")
+    return [
+        item["summary"]["content"]
+        for start in range(0, len(ids), batch)
+        for item in call("/reader/api/0/stream/items/contents", i=ids[start : start + batch])[
+            "items"
+        ]
+    ]
