@@ -10,7 +10,7 @@ from echochamber.panels.camps.figures import UNTESTED, accuracy_note
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.model import KIND, ThreadModel, Verdict
 from echochamber.panels.camps.own_evidence import read_positions
-from echochamber.panels.camps.portraits import best_comment, typical_words
+from echochamber.panels.camps.portraits import best_turn, sample, typical_words
 from echochamber.panels.camps.thread import Thread, read_thread
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.stance import BundledStance, StanceModel
@@ -50,8 +50,12 @@ class Camp:
     name: str
     words: list[str]
     size: int
-    """In authors."""
+    """In authors, counting each nameless comment as one."""
+    authors: list[str]
+    """Everyone in the camp who has a name, the surest first."""
     best_comment_id: str
+    sample: str
+    """The start of that comment's own words, without anything that it quotes."""
 
 
 @dataclass(frozen=True)
@@ -144,12 +148,12 @@ def _portraits(
 ) -> list[Camp]:
     turns = [[turn for turn in thread.turns if members.get(turn.speaker) == c] for c in (0, 1)]
     certainty = np.maximum(pro, 1 - pro).tolist()
-    return [
-        Camp(
-            name,
-            typical_words(turns[camp], turns[1 - camp]),
-            list(members.values()).count(camp),
-            best_comment(turns[camp], certainty),
-        )
-        for camp, name in enumerate(names)
-    ]
+    surest = sorted(members, key=certainty.__getitem__, reverse=True)
+    camps = []
+    for camp, name in enumerate(names):
+        speakers = [thread.names[speaker] for speaker in surest if members[speaker] == camp]
+        words = typical_words(turns[camp], turns[1 - camp])
+        best = best_turn(turns[camp], certainty)
+        named = [speaker for speaker in speakers if speaker is not None]
+        camps.append(Camp(name, words, len(speakers), named, best.comment.id, sample(best)))
+    return camps

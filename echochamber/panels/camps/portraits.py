@@ -1,5 +1,6 @@
 """What to show of each camp: its typical words and its best comment."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from math import log, sqrt
@@ -11,6 +12,8 @@ from echochamber.text.tokens import tokenize
 _MOST_WORDS = 6
 _TURNS_READ = 200
 _FULL_ARGUMENT_CHARACTERS = 600
+_SAMPLE_CHARACTERS = 320
+_WORTH_WITH_QUOTES = 0.6
 
 
 def typical_words(turns: Sequence[Turn], rivals: Sequence[Turn]) -> list[str]:
@@ -26,15 +29,21 @@ def typical_words(turns: Sequence[Turn], rivals: Sequence[Turn]) -> list[str]:
     return [word for word in ranked if distinctness(word) > 0]
 
 
-def best_comment(turns: Sequence[Turn], certainty: Sequence[float]) -> str:
+def best_turn(turns: Sequence[Turn], certainty: Sequence[float]) -> Turn:
     """Well liked, long enough to argue something, and by a speaker who is surely in the camp."""
 
     def merit(turn: Turn) -> float:
         substance = min(len(turn.own_text) / _FULL_ARGUMENT_CHARACTERS, 1)
         liking = 1 + log(1 + max(turn.comment.points or 0, 0))
-        return liking * sqrt(substance) * certainty[turn.speaker]
+        # What is left of a comment that quotes often makes no sense alone.
+        wholeness = _WORTH_WITH_QUOTES if turn.quotes else 1
+        return liking * sqrt(substance) * wholeness * certainty[turn.speaker]
 
-    return max(turns, key=merit).comment.id
+    return max(turns, key=merit)
+
+
+def sample(turn: Turn) -> str:
+    return textwrap.shorten(turn.own_text, _SAMPLE_CHARACTERS, placeholder="…")
 
 
 def _usage(turns: Sequence[Turn]) -> Counter[str]:

@@ -6,14 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from echochamber.panels.camps.quotes import Record
 from echochamber.text.comments import Comment
-from echochamber.text.own_words import QUOTED_LINE
-from echochamber.text.sentences import split_sentences
 
 _NOT_NAMES = frozenset(("", "[deleted]", "[removed]", "[dead]", "deleted", "anonymous"))
 _NOT_TEXTS = frozenset(("", "[deleted]", "[removed]", "[dead]", "[flagged]"))
-# Anything shorter, such as "I agree.", is said again by chance.
-_SHORTEST_QUOTE = 20
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ def read_thread(comments: Sequence[Comment]) -> Thread:
     names: list[str | None] = []
     speaker_of: dict[str, int] = {}
     turns: dict[str, Turn] = {}
-    said: set[str] = set()
+    record = Record()
     for comment in _parents_first(comments):
         if comment.text.strip() in _NOT_TEXTS:
             continue
@@ -73,8 +70,7 @@ def read_thread(comments: Sequence[Comment]) -> Thread:
             names.append(name)
         parent = None if comment.parent_id is None else turns.get(comment.parent_id)
         answers = parent.speaker if parent and parent.speaker != speaker else None
-        own, quotes = _without_quotes(comment.text, parent.comment.text if parent else "", said)
-        said.update(own)
+        own, quotes = record.add(comment.text, speaker)
         turns[comment.id] = Turn(comment, speaker, answers, "\n".join(own), quotes)
     return Thread(names, list(turns.values()))
 
@@ -91,17 +87,3 @@ def _parents_first(comments: Sequence[Comment]) -> list[Comment]:
             next_id = ancestry[-1].parent_id
         ordered += reversed(ancestry)
     return ordered
-
-
-def _without_quotes(text: str, parent_text: str, said: set[str]) -> tuple[list[str], bool]:
-    """Many forums lose their quote marks, so whatever was said before counts as quoted too."""
-    unmarked, marked = QUOTED_LINE.subn("", text) if ">" in text or "&gt;" in text else (text, 0)
-    sentences = split_sentences(unmarked)
-    own = [
-        sentence
-        for sentence in sentences
-        if len(sentence) < _SHORTEST_QUOTE
-        or not (sentence in said or sentence.strip('"“”') in parent_text)
-    ]
-    # To repeat somebody and add nothing is to make their words one's own.
-    return own or sentences, marked > 0 or 0 < len(own) < len(sentences)

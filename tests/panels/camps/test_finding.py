@@ -118,3 +118,14 @@ def test_any_tangle_of_comments_gets_a_consistent_answer(comments, question):
     chances = [side.pro for side in camps.authors] + [reply.disagree for reply in camps.replies]
     assert all(0 < chance < 1 for chance in chances)
     assert set(camps.camp_of_comment.values()) == ({0, 1} if camps.split else set())
+
+
+def test_each_camp_lists_its_authors():
+    camps = find_camps(MODEL, DEBATE, QUESTION).camps
+    assert [sorted(camp.authors) for camp in camps] == [["keeper", "teacher"], ["critic"]]
+
+
+def test_a_sample_leaves_out_the_rivals_words_though_nothing_marks_them():
+    reply = Comment("6", "1", "critic", f"{PRAISE}\nNo, cages are prisons, and you know it.", 9999)
+    con = find_camps(MODEL, [*DEBATE[:3], reply], QUESTION).camps[1]
+    assert (con.best_comment_id, con.sample) == ("6", "No, cages are prisons, and you know it.")

@@ -11,7 +11,16 @@ def own_texts(*comments):
 
 
 @pytest.mark.parametrize(
-    "quote", [f"> {CLAIM}", "&gt; zoos save", CLAIM, '"the last refuge of many species."']
+    "quote",
+    [
+        f"> {CLAIM}",
+        "&gt; zoos save",
+        CLAIM,
+        '"the last refuge of many species."',
+        "...ARE the  last refuge of many species",
+        "[quote=a]Something said elsewhere.[/quote]",
+        f"Originally Posted by a\n{CLAIM}",
+    ],
 )
 def test_quoted_text_stays_with_the_person_quoted(quote):
     reply = Comment("2", "1", "b", f"{quote}\nNonsense.")
@@ -28,8 +37,12 @@ def test_a_reply_listed_before_its_parent_is_still_the_one_that_quotes():
     assert own_texts(*comments) == [CLAIM, "Nonsense."]
 
 
-def test_a_bare_repeat_counts_as_the_repeaters_own():
-    assert own_texts(Comment("1", None, "a", CLAIM), Comment("2", "1", "b", CLAIM)) == [CLAIM] * 2
+def test_a_bare_repeat_leaves_the_repeater_no_words():
+    assert own_texts(Comment("1", None, "a", CLAIM), Comment("2", "1", "b", CLAIM)) == [CLAIM, ""]
+
+
+def test_an_author_who_repeats_themselves_is_not_quoting():
+    assert own_texts(Comment("1", None, "a", CLAIM), Comment("2", "1", "a", CLAIM)) == [CLAIM] * 2
 
 
 @pytest.mark.parametrize("author", [None, "", "[deleted]", "Anonymous"])
