@@ -8,7 +8,7 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.camps.disagreement import wording_features
 from echochamber.panels.linear import sigmoid
 from echochamber.panels.persuasion import strongest_reply
-from echochamber.panels.stance.questions import CHANGE_MY_VIEW
+from echochamber.panels.stance.passages import CHANGE_MY_VIEW
 from echochamber.text.own_words import own_words
 
 SURE_OF_DISAGREEMENT = 0.7

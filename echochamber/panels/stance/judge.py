@@ -11,12 +11,14 @@ from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import sigmoid
 from echochamber.panels.stance.model import StanceModel
 from echochamber.panels.stance.passages import Case, tidy_question
+from echochamber.panels.stance.question_forms import has_two_sides
 from echochamber.panels.stance.topic import topic_signals
 from echochamber.text.own_words import QUOTED_LINE, blank
 from echochamber.text.tokens import tokenize
 
 FEWEST_WORDS = 3
 OFF_TOPIC = "The text does not seem to be about this question."
+NOT_YES_OR_NO = "Only a claim, or a question that can be answered yes or no, has sides."
 TOO_CLOSE = "The text does not come down clearly on one side."
 
 # The gate is sometimes wrong, so a lean is muted and not erased.
@@ -42,6 +44,8 @@ def judge_stance(model: StanceModel, question: str, text: str) -> Stance:
 
 def judge_many(model: StanceModel, question: str, texts: Sequence[str]) -> list[Stance]:
     question = checked_question(question)
+    if not has_two_sides(question):
+        return [Stance(0.5, "unsure", model.name, [], NOT_YES_OR_NO) for _ in texts]
     cases = [Case(question, without_quotes(text)) for text in texts]
     obstacles = {case: why_cant_tell(case.text, FEWEST_WORDS) for case in cases}
     legible = [case for case, obstacle in obstacles.items() if obstacle is None]

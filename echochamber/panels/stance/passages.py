@@ -11,6 +11,7 @@ from echochamber.text.tokens import tokenize
 _STEM_LETTERS = 5
 _LONGEST_SENTENCE = 600
 _NEIGHBOUR_SHARE = 0.3
+CHANGE_MY_VIEW = re.compile(r"^\W*cmv\b\W*|[\s,.:;(\[-]*\b(?:cmv|change my view)\W*$", re.I)
 _TAGLINE = re.compile(r"(?<=\?)\s+[-–—|]\s.*")
 
 
@@ -20,8 +21,8 @@ class Case(NamedTuple):
 
 
 def tidy_question(question: str) -> str:
-    """On one line, and without the site name or tagline that follows it in a page title."""
-    return _TAGLINE.sub("", " ".join(question.split()))
+    """On one line, and without a forum's tag, or the site name that follows it in a page title."""
+    return _TAGLINE.sub("", CHANGE_MY_VIEW.sub("", " ".join(question.split())))
 
 
 def is_asked(question: str) -> bool:
@@ -40,7 +41,31 @@ def subject_stems(text: str) -> list[str]:
 
 def relevant_sentences(question: str, text: str, max_words: int) -> list[str]:
     """The sentences nearest the question that fit in `max_words`, in the text's order."""
-    sentences = [piece for sentence in split_sentences(text) for piece in _pieces(sentence)]
+    return _most_relevant(question, _sentences(text), max_words)
+
+
+def passage(case: Case, max_words: int) -> str:
+    return " ".join(relevant_sentences(*case, max_words))
+
+
+def passages(case: Case, max_words: int, most: int) -> list[list[str]]:
+    """The sentences nearest the question, then the next nearest while they name its subject."""
+    left, stems = list(dict.fromkeys(_sentences(case.text))), set(subject_stems(case.question))
+    found: list[list[str]] = []
+    while left and len(found) < most:
+        sentences = _most_relevant(case.question, left, max_words)
+        if found and stems.isdisjoint(subject_stems(" ".join(sentences))):
+            break
+        found.append(sentences)
+        left = [sentence for sentence in left if sentence not in sentences]
+    return found
+
+
+def _sentences(text: str) -> list[str]:
+    return [piece for sentence in split_sentences(text) for piece in _pieces(sentence)]
+
+
+def _most_relevant(question: str, sentences: list[str], max_words: int) -> list[str]:
     lengths = [len(sentence.split()) for sentence in sentences]
     if sum(lengths) <= max_words:
         return sentences
@@ -57,10 +82,6 @@ def relevant_sentences(question: str, text: str, max_words: int) -> list[str]:
             chosen.append(index)
             max_words -= lengths[index]
     return [sentences[index] for index in sorted(chosen)]
-
-
-def passage(case: Case, max_words: int) -> str:
-    return " ".join(relevant_sentences(*case, max_words))
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -8,23 +8,17 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from echochamber.panels.legibility import why_cant_tell
-from echochamber.panels.stance.passages import is_asked, tidy_question
-from echochamber.panels.stance.word_vectors import word_vectors
+from echochamber.panels.stance.passages import CHANGE_MY_VIEW, is_asked, tidy_question
 from echochamber.text.lexicon import Lexicon
 from echochamber.text.tokens import tokenize
 
 _OPENING_CHARACTERS = 2000
 _CHARACTERS_PER_MENTION = 800
 _TITLE_MENTION = 3
-_MENTION_WORTH = 0.2
-_LEAST_DRIFT = 0.15
 _PLURAL_ENDING = re.compile(r"s(?![a-z])")
 
 _TITLE_WORDS = range(3, 41)
-CHANGE_MY_VIEW = re.compile(r"^\W*cmv\b\W*|[\s,.:;(\[-]*\b(?:cmv|change my view)\W*$", re.I)
 _LABEL = re.compile(r"^(?:ask hn|(?:unpopular )?opinion|editorial|op-ed|debate)\s*[:|]\s*", re.I)
 _WHY = re.compile(r"^(?:here['’]s )?why\s+", re.I)
 _YES_OR_NO = re.compile(
@@ -58,16 +52,13 @@ class SuggestedQuestion:
 @dataclass(frozen=True)
 class _CommonQuestions:
     questions: list[str]
-    directions: np.ndarray
     cues: Lexicon
 
     def nearest(self, title: str, text: str) -> tuple[str, int]:
-        """By cue words and by general drift. Also gives the mentions, a title's counting extra."""
+        """By cue words. Also gives the mentions, a title's counting extra."""
         in_title, in_text = (self.cues.count(_singular_words(part)) for part in (title, text))
-        mentions = np.array([_TITLE_MENTION * in_title[q] + in_text[q] for q in self.questions])
-        drifts = self.directions @ word_vectors().subject(f"{title}\n{text}").direction
-        best = np.argmax(drifts + _MENTION_WORTH * np.log1p(mentions))
-        return self.questions[best], int(mentions[best]) if drifts[best] > _LEAST_DRIFT else 0
+        mentions = {q: _TITLE_MENTION * in_title[q] + in_text[q] for q in self.questions}
+        return max(mentions.items(), key=lambda entry: entry[1])
 
 
 def common_questions() -> list[str]:
@@ -78,7 +69,7 @@ def question_for(title: str, text: str) -> SuggestedQuestion | None:
     opening = text[:_OPENING_CHARACTERS]
     if why_cant_tell(f"{title}\n{opening}", fewest_words=2):
         return None
-    if own := _debatable(tidy_question(title)):
+    if own := _debatable(title):
         return SuggestedQuestion(own, own=True)
     question, mentions = _common().nearest(title, opening)
     needed = 1 + len(opening) // _CHARACTERS_PER_MENTION
@@ -94,9 +85,8 @@ def nearest_question(text: str) -> str:
 def _common() -> _CommonQuestions:
     lines = Path(__file__).with_name("questions.txt").read_text(encoding="utf-8").splitlines()
     cues = dict(line.split(" | ") for line in lines)
-    directions = np.array([word_vectors().subject(line).direction for line in lines])
     singular = {question: _PLURAL_ENDING.sub("", words) for question, words in cues.items()}
-    return _CommonQuestions(list(cues), directions, Lexicon(singular))
+    return _CommonQuestions(list(cues), Lexicon(singular))
 
 
 def _singular_words(text: str) -> list[str]:
@@ -105,11 +95,10 @@ def _singular_words(text: str) -> list[str]:
 
 def _debatable(title: str) -> str | None:
     """The title without its labels, if one can be for or against it."""
-    view, marks = CHANGE_MY_VIEW.subn("", title)
-    view = _LABEL.sub("", view)
+    view = _LABEL.sub("", tidy_question(title))
     if len(tokenize(view)) not in _TITLE_WORDS:
         return None
-    if marks:
+    if CHANGE_MY_VIEW.search(title):
         return view
     if is_asked(view):
         return view if _YES_OR_NO.search(view) else None
