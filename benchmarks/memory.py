@@ -50,7 +50,8 @@ def run(data: Path, work: Path) -> None:
             peak = max(peak, *_until_idle(server, Path(scratch)))
             if server.call("GET", "/map", token=token)["pending"]:
                 raise SystemExit("The Topics view was not laid out")
-            rows.append((f"{size:,}", f"{_held(server.pid):.0f} MB", f"{peak:.0f} MB"))
+            *_, idle = _until_idle(server, Path(scratch))
+            rows.append((f"{size:,}", f"{idle:.0f} MB", f"{peak:.0f} MB"))
         done = _query(Path(scratch), "SELECT kind, status, count(*) FROM jobs GROUP BY 1, 2")
     print(f"Jobs: {', '.join(f'{count} {kind} {status}' for kind, status, count in done)}.\n")
     print_table(("Articles", "Idle", "Peak while jobs ran"), rows)

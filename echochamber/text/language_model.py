@@ -13,6 +13,8 @@ import numpy as np
 from py3langid.langid import MODEL_DIR, MODEL_FILE
 from scipy import sparse
 
+from echochamber.text.ngram_trie import NgramTrie
+
 # UTF-8 never has this byte, so no feature spans two texts.
 _SEPARATOR = b"\xff"
 
@@ -27,15 +29,14 @@ class LanguageModel:
         # A language with two scripts has a column for each.
         self._labels, label_of_column = np.unique(arrays["classes"][kept], return_inverse=True)
         self._columns_to_labels = np.eye(len(self._labels), dtype=np.float32)[label_of_column]
-        self._moves = arrays["nextmove"]
-        self._first_move = arrays["nextmove_row"].astype(np.intp) * 256
-        self._feature_of_state = arrays["out_feat"]
+        moves = arrays["nextmove"].reshape(-1, 256)
+        self._ngrams = NgramTrie(moves, arrays["nextmove_row"], arrays["out_feat"])
 
     def classify(self, texts: Sequence[str]) -> list[tuple[str, float]]:
         """Each text's likeliest label and its probability, which is 0 with nothing to go by."""
         encoded = [_encode(text) + _SEPARATOR for text in texts]
         sizes = np.array([len(one) for one in encoded])
-        features = self._features(np.frombuffer(b"".join(encoded), np.uint8))
+        features = self._ngrams.outputs(np.frombuffer(b"".join(encoded), np.uint8))
         found = features >= 0
         rows = np.repeat(np.arange(len(texts)), sizes)[found]
         used, columns = np.unique(features[found], return_inverse=True)
@@ -47,19 +48,6 @@ class LanguageModel:
         odds = np.exp(scores - scores.max(axis=1, keepdims=True)) @ self._columns_to_labels
         best = np.where(np.diff(counts.indptr), odds.max(axis=1) / odds.sum(axis=1), 0)
         return list(zip(self._labels[odds.argmax(axis=1)].tolist(), best.tolist(), strict=True))
-
-    def _features(self, data: np.ndarray) -> np.ndarray:
-        """The byte n-gram that ends at each place, or -1.
-
-        An automaton finds them. Its state depends on only the last few bytes, so we can step it
-        at every place at once, and a few steps settle it.
-        """
-        states = np.zeros(len(data) + 1, self._moves.dtype)
-        while True:
-            stepped = self._moves[self._first_move[states[:-1]] + data]
-            if np.array_equal(stepped, states[1:]):
-                return self._feature_of_state[stepped]
-            states[1:] = stepped
 
 
 def _encode(text: str) -> bytes:

@@ -36,7 +36,7 @@ def tokenize(text: str) -> list[str]:
 def fold(text: str, table: bytes = _KEEPING_APOSTROPHES) -> bytes:
     """Chunks between spaces, cut at ASCII punctuation: several times faster than any pattern.
 
-    Chunks repeat so much that the Unicode-aware step, `chunk_words`, rarely has to run.
+    Most are plain words, and the rest repeat so much that the Unicode-aware step rarely has to run.
     """
     data = text.encode(errors="ignore").lower()
     if b"://" in data or b"www." in data:
@@ -44,10 +44,14 @@ def fold(text: str, table: bytes = _KEEPING_APOSTROPHES) -> bytes:
     return data.translate(table)
 
 
-@lru_cache(maxsize=200_000)
 def chunk_words(chunk: bytes) -> tuple[str, ...]:
     if chunk.isalpha() and len(chunk) <= LONGEST_WORD:
         return (chunk.decode(),)
+    return _unicode_words(chunk)
+
+
+@lru_cache(maxsize=100_000)
+def _unicode_words(chunk: bytes) -> tuple[str, ...]:
     folded = unicodedata.normalize("NFKC", chunk.decode()).lower()
     words: list[str] = []
     for unspaced, spaced in _RUN.findall(folded.replace("’", "'").replace("\xad", "")):

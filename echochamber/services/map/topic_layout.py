@@ -24,7 +24,8 @@ class Layout:
 
     def place(self, positions: np.ndarray) -> np.ndarray:
         """Beside the nearest post in the sample: an average could land between two islands."""
-        gaps = np.square(self.positions).sum(axis=1) - 2 * positions @ self.positions.T
+        gaps = -2 * positions @ self.positions.T
+        gaps += np.square(self.positions).sum(axis=1)
         nearest = gaps.argmin(axis=1)
         offsets = (positions - self.positions[nearest])[:, :2]
         return self.points[nearest] + 0.08 * self.points.std() * offsets

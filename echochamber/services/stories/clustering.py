@@ -5,14 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import squareform
 
 from echochamber.panels.bundle import Bundle
 from echochamber.services.stories.pairs import (
     find_neighbours,
-    measure_pairs,
+    measure_in_parts,
     row_dots,
     same_story_chances,
 )
@@ -42,15 +39,16 @@ def cluster(terms: Terms, rows: np.ndarray, weights: Bundle) -> tuple[list[np.nd
 
     A post's fit is its mean chance of telling the same story as another member.
     """
-    pairs = measure_pairs(terms, rows)
-    ends = (pairs.first, pairs.second)
-    chances = sparse.csr_array((same_story_chances(pairs, weights), ends), (len(rows), len(rows)))
-    chances = chances + chances.T
+    # These take 20 MB, and a server mostly leaves grouping to a child process.
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    chances = _chances(terms, rows, weights)
     groups, fits = [], np.zeros(len(terms.days))
     # An average reaches the threshold only where some pair does, so each component is apart.
-    for places in _groups(connected_components(chances >= _LEAST_MEAN_CHANCE)[1]):
+    for places in _components(chances >= _LEAST_MEAN_CHANCE):
         among = chances[places][:, places].toarray()
-        tree = linkage(squareform(1 - among, checks=False), "average")
+        tree = linkage(1 - squareform(among, checks=False), "average")
         for members in _groups(fcluster(tree, 1 - _LEAST_MEAN_CHANCE, "distance")):
             within = among[np.ix_(members, members)]
             if within.max() >= _LEAST_BEST_CHANCE:
@@ -93,9 +91,26 @@ def originals(terms: Terms, groups: Sequence[np.ndarray]) -> np.ndarray:
     )
     same = cosines >= _REPRINT_COSINE
     copies = sparse.csr_array((same[same], (first[same], second[same])), (len(found), len(found)))
-    for rows in _groups(connected_components(copies)[1]):
+    for rows in _components(copies):
         found[rows] = rows[terms.days[rows].argmin()]
     return found
+
+
+def _chances(terms: Terms, rows: np.ndarray, weights: Bundle) -> sparse.csr_array:
+    """That each two of the rows tell one story."""
+    parts = [
+        (same_story_chances(pairs, weights), pairs.first.astype(np.int32), pairs.second)
+        for pairs in measure_in_parts(terms, rows)
+    ]
+    values, first, second = map(np.concatenate, zip(*parts, strict=True))
+    chances = sparse.csr_array((values, (first, second)), (len(rows), len(rows)))
+    return chances + chances.T
+
+
+def _components(links: sparse.csr_array) -> Iterator[np.ndarray]:
+    from scipy.sparse.csgraph import connected_components
+
+    return _groups(connected_components(links)[1])
 
 
 def _groups(labels: np.ndarray) -> Iterator[np.ndarray]:

@@ -23,8 +23,8 @@ _NEIGHBOURS = 20
 _FAINTEST_NEIGHBOUR = 0.03
 _FAINTEST_TERM = 0.02
 _FAINTEST_PAIR = 0.05
-_ROWS_AT_A_TIME = 500
-_PAIRS_AT_A_TIME = 100_000
+_ROWS_AT_A_TIME = 200
+_PAIRS_AT_A_TIME = 20_000
 
 
 @dataclass(frozen=True)
@@ -62,30 +62,36 @@ def find_neighbours(terms: Terms, rows: np.ndarray) -> Neighbours:
 
 
 def measure_pairs(terms: Terms, rows: np.ndarray) -> Pairs:
+    parts = [(one.first, one.second, one.measures) for one in measure_in_parts(terms, rows)]
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def measure_in_parts(terms: Terms, rows: np.ndarray) -> Iterator[Pairs]:
+    """A few thousand posts on one subject make millions of pairs, too many to hold at once."""
     near, whole, days = find_neighbours(terms, rows), terms.whole[rows], terms.days[rows]
-    widened = _with_neighbours(terms, rows, near)
-    found = []
-    for first, second, cosines in _cosines(widened, widened, _FAINTEST_PAIR):
-        kept = (first < second) & (np.abs(days[first] - days[second]) < MOST_DAYS_APART)
-        found.append((first[kept], second[kept], cosines[kept]))
-    first, second, in_context = map(np.concatenate, zip(*found, strict=True))
-    apart, cosines = np.abs(days[first] - days[second]), row_dots(whole, first, second)
-    likeness = cosines * nearness(apart)
+    widened, outlets = _with_neighbours(terms, rows, near), terms.outlets[rows]
+    titles, stems = terms.titles[rows], whole.sign()
     of_each_post = [np.log1p(np.diff(whole.indptr)), *np.sqrt(near.likeness[:, [0, 2, 9]].T)]
-    of_each_end = [(values[first], values[second]) for values in of_each_post]
-    of_each_end.append(tuple(likeness / (near.likeness[end, 0] + 0.01) for end in (first, second)))
-    outlets = terms.outlets[rows]
-    measures = [
-        in_context,
-        apart,
-        (outlets[first] == outlets[second]) & (outlets[first] != NO_OUTLET),
-        np.sqrt(cosines),
-        np.sqrt(row_dots(terms.titles[rows], first, second)),
-        np.log1p(row_dots(whole.sign(), first, second)),
-        # Neither post of a pair comes first.
-        *(pick(*ends) for ends in of_each_end for pick in (np.minimum, np.maximum)),
-    ]
-    return Pairs(first, second, np.column_stack(measures).astype(np.float32))
+    for first, second, in_context in _cosines(widened, widened, _FAINTEST_PAIR):
+        kept = (first < second) & (np.abs(days[first] - days[second]) < MOST_DAYS_APART)
+        first, second, in_context = first[kept], second[kept], in_context[kept]
+        apart, cosines = np.abs(days[first] - days[second]), row_dots(whole, first, second)
+        likeness = cosines * nearness(apart)
+        of_each_end = [(values[first], values[second]) for values in of_each_post]
+        of_each_end.append(
+            tuple(likeness / (near.likeness[end, 0] + 0.01) for end in (first, second))
+        )
+        measures = [
+            in_context,
+            apart,
+            (outlets[first] == outlets[second]) & (outlets[first] != NO_OUTLET),
+            np.sqrt(cosines),
+            np.sqrt(row_dots(titles, first, second)),
+            np.log1p(row_dots(stems, first, second)),
+            # Neither post of a pair comes first.
+            *(pick(*ends) for ends in of_each_end for pick in (np.minimum, np.maximum)),
+        ]
+        yield Pairs(first, second, np.column_stack(measures).astype(np.float32))
 
 
 def same_story_chances(pairs: Pairs, weights: Bundle) -> np.ndarray:
