@@ -47,7 +47,9 @@ def serve(host: str, port: int | None) -> None:
     import waitress
 
     from echochamber.http.limits import LARGEST_ADMIN_REQUEST
+    from echochamber.services.jobs.allocator import use_one_arena
 
+    use_one_arena()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     app = _build_app()

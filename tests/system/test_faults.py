@@ -117,7 +117,7 @@ def test_a_killed_refit_leaves_the_old_lens_serving(library, reader, run, moment
 
 def test_a_killed_job_is_taken_up_again(library, monkeypatch):
     kinds.take_upload(library, "a.jsonl", "\n".join(map(json.dumps, many(1500))).encode())
-    kill_after("echochamber.store.post_writes.write_posts", 2, "worker")
+    kill_after("echochamber.store.jobs.finish", 1, "worker")
     real = time.time
     monkeypatch.setattr(time, "time", lambda: real() + LEASE_SECONDS + 1)
     Worker(library).run_until_idle()

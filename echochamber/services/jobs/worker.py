@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from echochamber.errors import EchochamberError, SourceError
 from echochamber.services.ingest.pulling import PULLS_AT_ONCE
+from echochamber.services.jobs import allocator, upkeep
 from echochamber.services.jobs import kinds as kinds
-from echochamber.services.jobs import upkeep
-from echochamber.services.library import Library
+from echochamber.services.jobs.child import CutShortError, run_in_child
+from echochamber.services.library import Library, Progress
 from echochamber.services.query.search import index_ahead
 from echochamber.store import jobs, state
 from echochamber.store.jobs import Job
@@ -29,6 +30,7 @@ _CHORES: dict[Callable[[Library], None], float] = {
     upkeep.schedule_grouping: 1,
     upkeep.clear_out: 3600,
     index_ahead: 1,
+    lambda _library: allocator.return_free_pages(): 5,
 }
 
 
@@ -47,13 +49,18 @@ class Worker:
         self._running: dict[int, _Running] = {}
         self._chores_due = dict.fromkeys(_CHORES, 0.0)
         self._stopping = threading.Event()
-        self._started = threading.Lock()
+        self._starting = threading.Lock()
         self._thread = threading.Thread(target=self.run, name="worker", daemon=True)
 
     def start(self) -> None:
         """In a thread, and only the first time."""
-        if self._started.acquire(blocking=False):
-            self._thread.start()
+        with self._starting:
+            if self._thread.ident is None:
+                self._thread.start()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._thread.is_alive()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -114,7 +121,12 @@ class Worker:
         try:
             if job.attempt > _MOST_ATTEMPTS:
                 raise EchochamberError(f"Given up after being cut short {_MOST_ATTEMPTS} times.")
-            status, message = "done", kinds.run(self._library, job, progress)
+            status, message = "done", self._run(job, progress)
+        except CutShortError as error:
+            # As when a whole worker dies: the lease lapses, and the job is tried again.
+            _report(error, f"{job.subject} was cut short: ")
+            del self._running[job.id]
+            return
         except Exception as error:
             status, message = "failed", str(error)
             if job.kind == "pull" or isinstance(error, SourceError):
@@ -129,6 +141,12 @@ class Worker:
             _report(error)
         finally:
             del self._running[job.id]
+
+    def _run(self, job: Job, progress: Progress) -> str:
+        """Pulls need little memory, and must share the one client that paces each host."""
+        if job.kind == "pull":
+            return kinds.run(self._library, job, progress)
+        return run_in_child(self._library.settings, job, progress)
 
     def _renew_leases(self) -> None:
         due = [one for one in list(self._running.values()) if time.monotonic() - one.renewed > 1]

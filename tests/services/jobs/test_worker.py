@@ -9,9 +9,10 @@ from echochamber.services.jobs import kinds, upkeep
 from echochamber.services.jobs.worker import Worker
 from echochamber.services.lenses import fitting
 from echochamber.services.map.drawing import readers_map
-from echochamber.services.query.filters import PostFilter
 from echochamber.services.reader import browsing, preferences, sessions, visiting
 from echochamber.services.reader.model import Reader
+from echochamber.services.reader.unread import Scope, read_state
+from echochamber.services.reader.unread_pages import unread_page
 from echochamber.store import jobs as stored_jobs
 from tests.fakes import FakeServer, FakeSite, Reply, rss
 from tests.helpers import add, eventually, new_reader, post, posts
@@ -165,7 +166,8 @@ def test_only_idle_empty_sessions_expire(library, ids, later):
 def test_undated_items_keep_their_feeds_order(library):
     with FakeSite({"/feed": feed(3, 2, 1)}) as site:
         pulling.pull(library, f"{site.url}/feed")
-    listed = browsing.unread(library, Reader(), PostFilter(), 10).items
+    with read_state(library, Reader()) as state:
+        listed = unread_page(state, Scope(), 10).items
     assert [one.title for one in listed] == ["Story 3", "Story 2", "Story 1"]
 
 
