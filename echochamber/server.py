@@ -9,6 +9,7 @@ from echochamber.http import errors, security
 from echochamber.paths import ROOT
 from echochamber.services.jobs.worker import Worker
 from echochamber.services.library import Library
+from echochamber.web import health
 
 
 class IdConverter(IntegerConverter):
@@ -31,6 +32,6 @@ def build_app(settings: Settings) -> Flask:
             worker.start()
         library.note_in_use()
 
-    for part in (security, errors, web, api, greader):
+    for part in (security, errors, web, api, greader, health):
         part.set_up(app)
     return app
