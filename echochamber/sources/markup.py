@@ -25,8 +25,6 @@ _ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt"}}
 _HIDDEN = {"script", "style", "template", "title", "iframe", "noscript", "noembed", "noframes"}
 _BARE_TAG = re.compile(r"<(/?)(\w+)>")
 _PREFORMATTED = re.compile(r"(<pre>.*?</pre>)", re.DOTALL)
-# Every run of white space but a lone space, which is the commonest and needs no replacing.
-_SPACING = re.compile(r"[^\S ]\s*| \s+")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _FORMATTING = "a|b|i|u|em|strong|span|font|code|cite|sub|sup|small"
 _FORMATTED = re.compile(rf"<({_FORMATTING})(?: [^<>]*)?>([^\s<][^<]*)</\1>", re.IGNORECASE)
@@ -106,11 +104,11 @@ def plain_text(markup: str | None) -> str:
         attributes={"*": set()},
     )
     flowed = "".join(
-        part if part.startswith("<pre>") else _SPACING.sub(" ", part)
+        part if part.startswith("<pre>") else " ".join(part.split())
         for part in _PREFORMATTED.split(skeleton)
     )
     lines = html.unescape(_BARE_TAG.sub(_break, flowed)).split("\n")
-    return clean(re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip() for line in lines)))
+    return clean(re.sub("\n\n\n+", "\n\n", "\n".join(map(str.strip, lines))))
 
 
 def _with_real_pictures(markup: str) -> str:

@@ -56,7 +56,8 @@ _AUTHOR_PARTS = {f"{space}{name}": name for space in _CORE for name in ("name", 
 _OPENING = re.compile(r"<(?:[\w.-]+:)?(?:item|entry)[\s/>]", re.IGNORECASE)
 _SURPLUS_SLASHES = re.compile(r"^([A-Za-z][A-Za-z0-9+-.]*://)/+")
 _ENTITY = re.compile(r"&(\w+);", re.ASCII)
-_CONTROL = re.compile("[\x80-\x9f]")
+_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
+"""In UTF-8. feedparser reads these characters as Windows-1252."""
 
 
 class _UnusualError(Exception):
@@ -180,7 +181,7 @@ def _text(element: Any) -> str:
     if not text.isascii():
         with suppress(UnicodeError):
             text = text.encode("latin-1").decode()
-        if _CONTROL.search(text):
+        if _CONTROL.search(text.encode()):
             raise _UnusualError
     return text
 
