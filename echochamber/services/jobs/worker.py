@@ -50,21 +50,23 @@ class Worker:
         self._chores_due = dict.fromkeys(_CHORES, 0.0)
         self._stopping = threading.Event()
         self._starting = threading.Lock()
-        self._thread = threading.Thread(target=self.run, name="worker", daemon=True)
+        self._thread: threading.Thread | None = None
 
     def start(self) -> None:
         """In a thread, and only the first time."""
         with self._starting:
-            if self._thread.ident is None:
+            if self._thread is None:
+                # One that was made before gunicorn forked would never count as alive.
+                self._thread = threading.Thread(target=self.run, name="worker", daemon=True)
                 self._thread.start()
 
     @property
     def is_alive(self) -> bool:
-        return self._thread.is_alive()
+        return self._thread is not None and self._thread.is_alive()
 
     def stop(self) -> None:
         self._stopping.set()
-        if self._thread.is_alive():
+        if self._thread:
             self._thread.join()
 
     def run(self) -> None:
