@@ -3,21 +3,30 @@
 import gzip
 import json
 import time
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks import libraries
-from benchmarks.harness import Client, command, memory, print_table, serving
+from benchmarks.harness import Client, command, memory, print_table, read_records, serving
+from benchmarks.libraries import Record
 
 SIZE = 10_000
 UNREAD = "s=user/-/state/com.google/reading-list&xt=user/-/state/com.google/read"
-ITEMS_A_CALL = (100, 1000)
+ITEMS_A_CALL = (100, 10_000)
 
 
 def run(data: Path, work: Path) -> None:
+    def news(articles: list[Record], count: int) -> Iterator[Record]:
+        """Real reports, many of them in large stories, made up to the count with teasers."""
+        real = [read_records(data / f"news/{name}.jsonl.xz") for name in ("roundups", "headlines")]
+        filling = (one | {"id": f"t{one['id']}"} for one in libraries.excerpts(articles, count))
+        return islice(chain(*real, filling), count)
+
     rows = []
-    for name, make in (("Teasers", libraries.excerpts), ("Whole articles", libraries.spliced)):
+    for name, make in (("Headlines and teasers", news), ("Whole articles", libraries.spliced)):
         folder = libraries.build(data, work, make, SIZE)
         command(folder, "export", "stories", work / "stories.csv")
         for batch in ITEMS_A_CALL:
@@ -40,7 +49,7 @@ def run(data: Path, work: Path) -> None:
 
 
 def first_sync(client: Client, login: dict[str, str], batch: int) -> list[str]:
-    """The calls that NetNewsWire and ReadYou make. It returns every item's body."""
+    """Log in, list the feeds and the unread ids, and fetch every item. It returns their bodies."""
 
     def call(path: str, **form: Any) -> Any:
         kind = {"Content-Type": "application/x-www-form-urlencoded"}

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from flask import current_app, url_for
+from markupsafe import Markup, escape
 
 from echochamber.errors import NotReadyError
 from echochamber.greader.login import current_app_device
@@ -22,7 +23,7 @@ from echochamber.http.access import current_reader, current_view, library
 from echochamber.services.reader import syncing
 from echochamber.services.reader.syncing import Entry
 from echochamber.services.stories.other_sides import OtherSides, other_sides
-from echochamber.store.posts import Post
+from echochamber.store.posts import Content, Post
 
 
 def describe(post_ids: Sequence[int]) -> list[dict[str, Any]]:
@@ -41,7 +42,7 @@ def describe(post_ids: Sequence[int]) -> list[dict[str, Any]]:
         }
 
     return [
-        _item(entry, str(body(entry.post, entry.content, others.get(entry.post.id))))
+        _item(entry, str(body(entry.post, _text(entry.content), others.get(entry.post.id))))
         | {"origin": origin(entry.source.id)}
         for entry in entries
     ]
@@ -55,6 +56,12 @@ def _other_sides(posts: Sequence[Post]) -> dict[int, OtherSides]:
             return other_sides(view, posts)
     except NotReadyError:
         return {}
+
+
+def _text(content: Content) -> Markup:
+    """Sources sanitise `html`, and nothing else can set it. A template's loop is far slower."""
+    paragraphs = filter(str.strip, "" if content.html else str(escape(content.text)).split("\n"))
+    return Markup(content.html or "".join(f"<p>{one}</p>" for one in paragraphs))
 
 
 def _item(entry: Entry, html: str) -> dict[str, Any]:

@@ -1,21 +1,26 @@
 """Listing items, and giving their contents."""
 
 import time
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from flask import Blueprint, request
+import orjson
+from flask import Blueprint, Response, current_app, request
 
 from echochamber.greader import protocol
 from echochamber.greader.items import describe
 from echochamber.greader.protocol import READING_LIST, own, stream_ids
 from echochamber.greader.streams import current_app_view, posts_in
 from echochamber.services.reader.syncing import IdPage
+from echochamber.store.database import in_parts
 
 calls = Blueprint("reading", __name__)
 
 _USUAL_PAGE = 20
 _LONGEST_PAGE = 1000
+_ITEMS_AT_A_TIME = 250
+_GZIP = 16 + zlib.MAX_WBITS
 
 
 @calls.get("/stream/items/ids")
@@ -25,17 +30,17 @@ def item_ids() -> dict[str, Any]:
 
 
 @calls.route("/stream/items/contents", methods=["GET", "POST"])
-def item_contents() -> dict[str, Any]:
+def item_contents() -> Response:
     return _contents(READING_LIST, protocol.item_ids())
 
 
 @calls.get("/stream/contents")
 @calls.get("/stream/contents/")
 @calls.get("/stream/contents/<path:stream_id>", merge_slashes=False)
-def stream_contents(stream_id: str = "") -> dict[str, Any]:
+def stream_contents(stream_id: str = "") -> Response:
     streams = [own(stream_id)] if stream_id else _named_streams()
     page = _page(streams, min(protocol.number("n") or _USUAL_PAGE, _LONGEST_PAGE))
-    return _contents(streams[0], page.ids) | _continuation(page)
+    return _contents(streams[0], page.ids, **_continuation(page))
 
 
 def _named_streams() -> list[str]:
@@ -59,12 +64,26 @@ def _continuation(page: IdPage) -> dict[str, str]:
     return {"continuation": page.next_cursor} if page.next_cursor else {}
 
 
-def _contents(stream_id: str, post_ids: Sequence[int]) -> dict[str, Any]:
-    return {
+def _contents(stream_id: str, post_ids: Sequence[int], **more: str) -> Response:
+    """Compressed as it is made, since one call may ask for 10,000 whole articles."""
+    head = {
         "id": stream_id,
         "title": "Echochamber",
         "direction": "ltr",
         "self": [{"href": request.base_url}],
         "updated": int(time.time()),
-        "items": describe(post_ids),
     }
+    pieces = _as_json(head | more, post_ids)
+    if not request.accept_encodings["gzip"]:
+        return Response(list(pieces), mimetype="application/json")
+    packer = zlib.compressobj(current_app.config["COMPRESS_LEVEL"], wbits=_GZIP)
+    packed = [*map(packer.compress, pieces), packer.flush()]
+    return Response(packed, mimetype="application/json", headers={"Content-Encoding": "gzip"})
+
+
+def _as_json(head: dict[str, Any], post_ids: Sequence[int]) -> Iterator[bytes]:
+    yield orjson.dumps(head).removesuffix(b"}") + b',"items":['
+    parts = in_parts(post_ids, _ITEMS_AT_A_TIME)
+    for number, items in enumerate(filter(None, map(describe, parts))):
+        yield (b"," if number else b"") + orjson.dumps(items)[1:-1]
+    yield b"]}"

@@ -1,6 +1,6 @@
 """The `google-reader` package against a real server, and the requests of four apps, replayed.
 
-The requests are model-written from each app's source. The apps themselves do not run here.
+The requests are model-written from each app's source. The suite does not run the apps.
 """
 
 import time

@@ -1,10 +1,13 @@
 """Streams, paging and items."""
 
+import gzip
+import json
 import time
 
 import lxml.html
 import pytest
 
+from echochamber.greader import reading
 from echochamber.services.ingest import removal
 from tests import news
 from tests.greader.feed_app import ALL, ITEM, READ, STARRED, FeedApp
@@ -123,6 +126,19 @@ def test_a_bad_query_is_refused_in_a_line_of_text(followed, phone, query, cause)
 def test_bad_or_too_many_ids_are_refused(phone):
     assert "not an item" in phone.post("stream/items/contents", 422, i="1;2")
     assert "10,000" in phone.post("stream/items/contents", 413, i=list(range(10_001)))
+
+
+def test_a_reply_that_is_made_in_parts_is_whole(followed, phone, monkeypatch):
+    monkeypatch.setattr(reading, "_ITEMS_AT_A_TIME", 2)
+    ids = [98, 99, 3, 1, 96, 97, 2]
+    items = phone.items(*ids)
+    assert [item["id"][-1] for item in items] == ["3", "1", "2"]
+    packed = phone.client.post(
+        "/reader/api/0/stream/items/contents",
+        data={"i": ids, "T": phone.token},
+        headers={"Accept-Encoding": "gzip"},
+    )
+    assert json.loads(gzip.decompress(packed.data))["items"] == items
 
 
 def test_an_empty_library_syncs(phone):

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 from echochamber.ranking.sides import Side
 from echochamber.ranking.versions import LEAST_FIT
 from echochamber.services.reader.viewpoint import Viewpoint
-from echochamber.services.stories.telling import Version, tell
+from echochamber.services.stories.telling import tell
 from echochamber.store import stories
 from echochamber.store.posts import Post
 
@@ -21,39 +23,47 @@ class OtherSides:
     """Whether the post is known to be from one wing, and the first report from the other."""
 
 
+class _Report(NamedTuple):
+    post: Post
+    side: Side
+    original_id: int
+
+
 def other_sides(view: Viewpoint, posts: Sequence[Post]) -> dict[int, OtherSides]:
     """By post id. A post that is doubtfully in its story has none, and is offered to none."""
     story_ids = list({post.story_id for post in posts if post.story_id})
-    sure = {
-        one.post_id for one in stories.members(view.connection, story_ids) if one.fit >= LEAST_FIT
-    }
-    versions = {story.id: story.versions for story in tell(view, story_ids)}
-    found = {
-        post.id: _choose(post, versions.get(post.story_id or 0, []), sure)
-        for post in posts
-        if post.id in sure
-    }
+    members = stories.members(view.connection, story_ids)
+    originals = {one.post_id: one.original_id for one in members if one.fit >= LEAST_FIT}
+    wanted, found = {post.id for post in posts}, {}
+    for story in tell(view, story_ids):
+        reports = [
+            _Report(post, side, originals[post.id])
+            for post, side in story.every_post
+            if post.id in originals
+        ]
+        by_wing = [[one for one in reports if one.side.wing == wing] for wing in range(4)]
+        found |= {one.post.id: _choose(one, by_wing) for one in reports if one.post.id in wanted}
     return {post_id: one for post_id, one in found.items() if one.reports}
 
 
-def _choose(post: Post, versions: Sequence[Version], sure: set[int]) -> OtherSides:
+def _choose(own: _Report, by_wing: Sequence[Sequence[_Report]]) -> OtherSides:
     """The most typical report of each other wing, and then some of unknown side."""
-    wing, rivals = _UNKNOWN, []
-    for version in versions:
-        own = [side.wing for copy, side in version.copies if copy.id == post.id]
-        if own:
-            # The same words under another masthead are no other side.
-            wing = own[0]
-        else:
-            rivals += [
-                (copy, side)
-                for copy, side in version.copies
-                if copy.id in sure and not (post.outlet and copy.outlet == post.outlet)
-            ][:1]
-    firsts = {side.wing: (copy, side) for copy, side in reversed(rivals)}
-    chosen = [firsts[one] for one in (_LOW, _HIGH, _CENTRE) if one != wing and one in firsts]
-    unplaced = {
-        copy.outlet: (copy, side) for copy, side in reversed(rivals) if side.wing == _UNKNOWN
-    }
-    chosen += sorted(unplaced.values(), key=rivals.index)[: max(0, _FEWEST - len(chosen))]
-    return OtherSides(chosen, bool(chosen) and {wing, chosen[0][1].wing} == {_LOW, _HIGH})
+    taken = [own]
+
+    def take_from(wing: int) -> None:
+        rivals = (one for one in by_wing[wing] if all(_differ(one, other) for other in taken))
+        taken.extend(islice(rivals, 1))
+
+    for wing in (_LOW, _HIGH, _CENTRE):
+        if wing != own.side.wing:
+            take_from(wing)
+    for _ in range(_FEWEST + 1 - len(taken)):
+        take_from(_UNKNOWN)
+    has_opposed = {one.side.wing for one in taken[:2]} == {_LOW, _HIGH}
+    return OtherSides([(one.post, one.side) for one in taken[1:]], has_opposed)
+
+
+def _differ(one: _Report, other: _Report) -> bool:
+    """The same words under another masthead are no other side, and nor is the same outlet."""
+    same_outlet = one.post.outlet and one.post.outlet == other.post.outlet
+    return one.original_id != other.original_id and not same_outlet
