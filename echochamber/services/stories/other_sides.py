@@ -34,7 +34,7 @@ def other_sides(view: Viewpoint, posts: Sequence[Post]) -> dict[int, OtherSides]
     story_ids = list({post.story_id for post in posts if post.story_id})
     members = stories.members(view.connection, story_ids)
     originals = {one.post_id: one.original_id for one in members if one.fit >= LEAST_FIT}
-    wanted, found = {post.id for post in posts}, {}
+    wanted, found = {post.id for post in posts}, dict[int, OtherSides]()
     for story in tell(view, story_ids):
         reports = [
             _Report(post, side, originals[post.id])
