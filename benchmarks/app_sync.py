@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import time
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -32,20 +33,30 @@ def run(data: Path, work: Path) -> None:
         for batch in ITEMS_A_CALL:
             with serving(folder) as client:
                 login = client.call("POST", "/apps", token=client.new_reader([]))
-                started = time.perf_counter()
+                started, used = time.perf_counter(), cpu_seconds(client.pid)
                 bodies = first_sync(client, login, batch)
                 seconds, peak = time.perf_counter() - started, memory(client.pid)["VmHWM"]
+                used = cpu_seconds(client.pid) - used
             linked = sum("of this story</b>" in body for body in bodies)
-            rows.append([name, batch, len(bodies), linked, f"{seconds:.1f}", f"{peak:.0f}"])
+            rows.append(
+                [name, batch, len(bodies), linked, f"{seconds:.1f}", f"{used:.1f}", f"{peak:.0f}"]
+            )
     headings = [
         "Posts",
         "Items a call",
         "Items",
         "With story links",
         "Seconds",
+        "CPU seconds",
         "Server's peak, MB",
     ]
     print_table(headings, rows)
+
+
+def cpu_seconds(pid: int) -> float:
+    """Of the server and this client together. Unlike the clock, other programs add little to it."""
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + time.process_time()
 
 
 def first_sync(client: Client, login: dict[str, str], batch: int) -> list[str]:

@@ -1,12 +1,12 @@
 """Listing items, and giving their contents."""
 
 import time
-import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import orjson
-from flask import Blueprint, Response, current_app, request
+from flask import Blueprint, Response, request
+from isal import isal_zlib
 
 from echochamber.greader import protocol
 from echochamber.greader.items import describe
@@ -20,7 +20,7 @@ calls = Blueprint("reading", __name__)
 _USUAL_PAGE = 20
 _LONGEST_PAGE = 1000
 _ITEMS_AT_A_TIME = 250
-_GZIP = 16 + zlib.MAX_WBITS
+_GZIP = 16 + isal_zlib.MAX_WBITS
 
 
 @calls.get("/stream/items/ids")
@@ -76,7 +76,8 @@ def _contents(stream_id: str, post_ids: Sequence[int], **more: str) -> Response:
     pieces = _as_json(head | more, post_ids)
     if not request.accept_encodings["gzip"]:
         return Response(list(pieces), mimetype="application/json")
-    packer = zlib.compressobj(current_app.config["COMPRESS_LEVEL"], wbits=_GZIP)
+    # With the standard zlib, compressing was a third of a large sync.
+    packer = isal_zlib.compressobj(1, wbits=_GZIP)
     packed = [*map(packer.compress, pieces), packer.flush()]
     return Response(packed, mimetype="application/json", headers={"Content-Encoding": "gzip"})
 
