@@ -17,7 +17,6 @@ from echochamber.errors import InputError, StorageError
 T = TypeVar("T")
 
 _BUSY_SECONDS = 30
-_POOL_SIZE = 10
 _SCRUB_ATTEMPTS = 20_000
 # The first with RETURNING.
 _OLDEST_SQLITE = (3, 35)
@@ -74,13 +73,6 @@ class Database:
                     return True
                 time.sleep(0.1)
         return False
-
-    def drop_page_caches(self) -> None:
-        """Each pooled SQLite connection keeps 2 MB of pages that the system has cached anyway."""
-        # The pool hands its connections out in turn.
-        for _ in range(_POOL_SIZE if self.is_sqlite else 0):
-            with self.outside_transaction() as connection:
-                connection.exec_driver_sql("PRAGMA shrink_memory")
 
     def close(self) -> None:
         self.engine.dispose()
@@ -159,7 +151,7 @@ def _create_engine(url: str | sa.URL) -> sa.Engine:
         engine = sa.create_engine(
             address,
             hide_parameters=True,
-            pool_size=_POOL_SIZE,
+            pool_size=10,
             max_overflow=-1 if backend == "sqlite" else 20,
             pool_pre_ping=backend != "sqlite",
             json_serializer=lambda value: orjson.dumps(value).decode(),

@@ -4,7 +4,6 @@ import time
 from weakref import WeakKeyDictionary
 
 from echochamber.services.ingest import removal
-from echochamber.services.jobs import allocator
 from echochamber.services.jobs.kinds import request_refit
 from echochamber.services.lenses import staleness
 from echochamber.services.library import Library
@@ -70,11 +69,6 @@ def schedule_grouping(library: Library) -> None:
     if is_behind and quiet >= _GROUPED_AFTER_SECONDS and not just_failed:
         with library.database.write() as connection:
             jobs.enqueue(connection, "group", "Finding stories", "", {})
-
-
-def give_memory_back(library: Library) -> None:
-    library.database.drop_page_caches()
-    allocator.return_free_pages()
 
 
 def clear_out(library: Library) -> None:

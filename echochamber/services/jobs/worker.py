@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from echochamber.errors import EchochamberError, SourceError
 from echochamber.services.ingest.pulling import PULLS_AT_ONCE
+from echochamber.services.jobs import allocator, upkeep
 from echochamber.services.jobs import kinds as kinds
-from echochamber.services.jobs import upkeep
 from echochamber.services.jobs.child import CutShortError, run_in_child
 from echochamber.services.library import Library, Progress
 from echochamber.services.query.search import index_ahead
@@ -30,7 +30,7 @@ _CHORES: dict[Callable[[Library], None], float] = {
     upkeep.schedule_grouping: 1,
     upkeep.clear_out: 3600,
     index_ahead: 1,
-    upkeep.give_memory_back: 5,
+    lambda _library: allocator.return_free_pages(): 5,
 }
 
 
