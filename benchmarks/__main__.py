@@ -10,6 +10,8 @@ NAMES = (
     "bridge",
     "stories",
     "fitting",
+    "topics",
+    "map_redraw",
     "million",
     "features",
     "search",

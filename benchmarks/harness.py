@@ -76,7 +76,7 @@ class Client:
     """One connection to a server, with a browser's cookie or a token."""
 
     def __init__(self, port: int, pid: int) -> None:
-        self.pid, self.headers = pid, {"Accept-Encoding": "gzip"}
+        self.port, self.pid, self.headers = port, pid, {"Accept-Encoding": "gzip"}
         self._connection = http.client.HTTPConnection("127.0.0.1", port)
 
     def send(self, method: str, path: str, body: str | None = None, **headers: str) -> bytes:

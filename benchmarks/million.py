@@ -32,7 +32,10 @@ def run(data: Path, work: Path) -> None:
         # Three interests of five posts each.
         histories = [
             np.concatenate(
-                [draw.choice(np.flatnonzero(catalog.topics == t), 5) for t in draw.choice(30, 3)]
+                [
+                    draw.choice(np.flatnonzero(catalog.topics == t), 5)
+                    for t in draw.choice(len(catalog.lens.topics), 3)
+                ]
             )
             for _ in range(READERS)
         ]

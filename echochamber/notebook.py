@@ -17,7 +17,6 @@ from echochamber.lens.archive import lens_from_bytes, lens_to_bytes
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.fit import DEFAULT_WORDS, FitOptions, fit_lens
 from echochamber.lens.model import Weighting
-from echochamber.lens.topics import nearest_topic
 from echochamber.panels.camps import find_camps
 from echochamber.panels.persuasion import compare_replies, judge_malleability
 from echochamber.panels.requests import is_request, judge_request
@@ -31,6 +30,7 @@ from echochamber.panels.stance import (
 from echochamber.ranking.bridge import DEFAULT_CHALLENGE
 from echochamber.services.shelves.rerank import Item, Ranked, rerank
 from echochamber.text.comments import Comment
+from echochamber.text.contrast import Difference, Group, contrast
 
 __all__ = [
     "DEFAULT_NEURAL_MODEL",
@@ -40,6 +40,7 @@ __all__ = [
     "NeuralStance",
     "Ranked",
     "TextLens",
+    "compare",
     "compare_replies",
     "find_camps",
     "is_request",
@@ -66,12 +67,14 @@ class TextLens(TransformerMixin, BaseEstimator):
         weighting: Weighting = "tfidf",
         filtered: Sequence[str] = (),
         languages: Sequence[str] = (),
+        topics: int | None = None,
     ) -> None:
         self.axes = axes
         self.words = words
         self.weighting = weighting
         self.filtered = filtered
         self.languages = languages
+        self.topics = topics
 
     def fit(self, texts: Iterable[str], y: object = None, outlets: Outlets = None) -> Self:
         self.lens_ = fit_lens(_corpus(texts, outlets), FitOptions(**self.get_params()))
@@ -91,8 +94,9 @@ class TextLens(TransformerMixin, BaseEstimator):
 
     def clusters(self, texts: Iterable[str], outlets: Outlets = None) -> list[str]:
         """The label of each text's cluster."""
-        topics = nearest_topic(self.transform(texts, outlets), self.lens_.topic_centres)
-        return [self.lens_.topic_labels[topic] for topic in topics.tolist()]
+        check_is_fitted(self)
+        places = self.lens_.place(_corpus(texts, outlets)).topics
+        return [self.lens_.topics.labels[place] for place in places.tolist()]
 
     @property
     def components_(self) -> np.ndarray:
@@ -153,6 +157,24 @@ def rank(
     return rerank(_items(history), _items(candidates), strategy, limit, challenge, fitted)
 
 
+def compare(
+    a: Iterable[str],
+    b: Iterable[str],
+    *,
+    outlets_a: Outlets = None,
+    outlets_b: Outlets = None,
+    limit: int = 20,
+) -> tuple[list[Difference], list[Difference]]:
+    """The phrases that set each group of texts apart from the other, the clearest first.
+
+    With outlets, a phrase that only one of a group's outlets favours is left out.
+    """
+    groups = []
+    for texts, outlets in ((_texts(a), outlets_a), (_texts(b), outlets_b)):
+        groups.append(Group(texts, _outlets(outlets, len(texts))))
+    return contrast(groups[0], groups[1], limit)
+
+
 def _items(given: Iterable[str | Item | Mapping[str, Any]]) -> list[Item]:
     items = [
         one if isinstance(one, Item) else Item(**one) if isinstance(one, Mapping) else Item(one)
@@ -164,11 +186,17 @@ def _items(given: Iterable[str | Item | Mapping[str, Any]]) -> list[Item]:
 
 def _corpus(texts: Iterable[str], outlets: Outlets) -> Corpus:
     checked = _texts(texts)
+    return Corpus.from_texts(checked, _outlets(outlets, len(checked)))
+
+
+def _outlets(outlets: Outlets, texts: int) -> list[str | None]:
+    if outlets is None:
+        return [None] * texts
     # A table's empty cell arrives as NaN.
-    named = None if outlets is None else [one if isinstance(one, str) else None for one in outlets]
-    if named is not None and len(named) != len(checked):
-        raise InputError(f"There are {len(checked)} texts but {len(named)} outlets.")
-    return Corpus.from_texts(checked, named)
+    named = [one if isinstance(one, str) else None for one in outlets]
+    if len(named) != texts:
+        raise InputError(f"There are {texts} texts but {len(named)} outlets.")
+    return named
 
 
 def _texts(texts: Iterable[str]) -> list[str]:

@@ -15,6 +15,8 @@ import urllib3
 
 from echochamber.services.ingest import importing
 from echochamber.services.reader import preferences, sessions, visiting
+from echochamber.services.reader.unread import WHOLE_LIBRARY, read_state
+from echochamber.services.reader.unread_pages import unread_page
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.shelves.choosing import shelf
 
@@ -64,6 +66,11 @@ def new_reader(library, *post_ids, **chosen):
 def picks(library, reader, strategy="distance", limit=10, **options):
     with viewpoint(library, reader) as view:
         return shelf(view, strategy, limit, **options)
+
+
+def unread_of(library, reader, limit=1000):
+    with read_state(library, reader) as state:
+        return unread_page(state, WHOLE_LIBRARY, limit)
 
 
 def names(found):

@@ -22,6 +22,8 @@ LAYERS = """
     services/map services/report services/analysis
     services/shelves services/stories services/outlets
     services/lenses
+    services/topics
+    services/groups
     services/reader
     services/query
     services/ingest

@@ -21,6 +21,8 @@ _RESOURCES = (
     "stories",
     "outlets",
     "scores",
+    "map",
+    "topics",
     "analysis",
     "lenses",
     "sources",

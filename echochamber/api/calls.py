@@ -14,11 +14,11 @@ from echochamber.errors import InputError
 from echochamber.http.access import current_reader, is_admin, library, require_admin
 from echochamber.schemas.checking import checked
 from echochamber.schemas.common import ReaderChoice
-from echochamber.services.ingest import subscriptions
-from echochamber.services.query.filters import PostFilter
-from echochamber.services.reader import sessions
+from echochamber.services.reader import preferences, sessions
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
+
+_OVERRIDES = ("lens", "challenge", "map_view", "x_axis", "y_axis", "colour")
 
 
 class _Parser(FlaskParser):
@@ -72,12 +72,7 @@ def callers_view() -> AbstractContextManager[Viewpoint]:
     return viewpoint(library(), caller())
 
 
-def post_filter(query: dict[str, Any]) -> PostFilter:
-    names = query.get("source", ())
-    return PostFilter(
-        names if is_admin() else subscriptions.public_numbers(library(), names),
-        query.get("outlet", ()),
-        query.get("since"),
-        query.get("until"),
-        [post_id for group in query.get("excluded", ()) for post_id in group],
-    )
+def caller_with(query: dict[str, Any]) -> Reader:
+    """With the preferences that this one call overrides."""
+    overrides = {name: query[name] for name in _OVERRIDES if name in query}
+    return preferences.with_overrides(library(), caller(), **overrides)

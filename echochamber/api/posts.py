@@ -5,9 +5,10 @@ from typing import Any
 
 from flask import Response, jsonify
 
-from echochamber.api.calls import Calls, caller, callers_view, is_admin_in_person, post_filter
+from echochamber.api.calls import Calls, caller, callers_view, is_admin_in_person
 from echochamber.errors import InputError
 from echochamber.http.access import library
+from echochamber.http.filters import post_filter
 from echochamber.schemas import posts as schemas
 from echochamber.schemas.checking import checked
 from echochamber.schemas.common import PostSummary, Side

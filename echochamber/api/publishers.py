@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from echochamber.api.calls import Calls, callers_view, post_filter
+from echochamber.api.calls import Calls, callers_view
 from echochamber.errors import InputError
 from echochamber.http.access import library
+from echochamber.http.filters import post_filter
 from echochamber.schemas import scores as schemas
 from echochamber.schemas.checking import checked
 from echochamber.schemas.common import Period

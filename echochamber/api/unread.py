@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from echochamber.api.calls import Calls, caller, post_filter
+from echochamber.api.calls import Calls, caller
 from echochamber.http.access import library
+from echochamber.http.filters import post_filter
 from echochamber.schemas import unread as schemas
 from echochamber.services.query.filters import timestamp
 from echochamber.services.reader import browsing, clearing

@@ -5,7 +5,7 @@ Each imports what it needs when it runs, so that `--help` and light commands sta
 
 import click
 
-from echochamber.cli import columns, lenses, outlets, panels, posts, server, sources
+from echochamber.cli import columns, lenses, outlets, panels, posts, server, sources, topics
 from echochamber.cli.server import app_for_flask_command
 
 __all__ = ["COMMANDS", "app_for_flask_command", "main"]
@@ -24,6 +24,8 @@ COMMANDS: list[click.Command] = [
     columns.columns,
     lenses.fit_axes,
     lenses.lenses,
+    topics.topics,
+    topics.compare,
     lenses.export,
     lenses.standalone_map,
     panels.analyze,

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from echochamber.config import Settings
     from echochamber.services.library import Progress
 
+lens_option = click.option("--lens", help="By default the default lens.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+DAY = click.DateTime(["%Y-%m-%d"])
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from echochamber.cli.common import (
+    DAY,
     EXISTING_FILE,
     NEW_FILE,
     json_option,
+    lens_option,
     print_json,
     print_table,
     progress_bar,
@@ -23,9 +25,6 @@ from echochamber.errors import NotReadyError, SourceError
 
 if TYPE_CHECKING:
     from echochamber.services.library import Library
-
-_DAY = click.DateTime(["%Y-%m-%d"])
-_lens_option = click.option("--lens", help="By default the default lens.")
 
 
 def _examples_option(default: int) -> Any:
@@ -41,12 +40,13 @@ def _examples_option(default: int) -> Any:
 @click.option(
     "--axes", type=click.IntRange(1), help="By default the root of the posts, from 2 to 64."
 )
+@click.option("--topics", type=click.IntRange(1), help="By default as many as the posts show.")
 @click.option("--filter", "filter_file", type=EXISTING_FILE, help="A list of words to leave out.")
 @click.option("--weighting", type=click.Choice(["tfidf", "frequency"]), help="By default tfidf.")
 @click.option("--query", metavar="SOURCE", help="Pull this source, and fit on its posts.")
 @click.option("--source", "sources", multiple=True, help="Fit on a stored source or imported file.")
-@click.option("--since", type=_DAY, help="Fit on posts from this day on.")
-@click.option("--until", type=_DAY, help="Fit on posts up to and including this day.")
+@click.option("--since", type=DAY, help="Fit on posts from this day on.")
+@click.option("--until", type=DAY, help="Fit on posts up to and including this day.")
 @click.option("--language", "languages", multiple=True, help="Such as de. By default the main one.")
 @click.option("--name", default="default", help="Keep it as another lens beside the default.")
 @click.option("--save", type=NEW_FILE, help="Also write the lens to a file.")
@@ -194,33 +194,37 @@ def _show(library: Library, name: str | None, examples: int, as_json: bool) -> N
     print_table(("Axis", "Variance", "Low end", "High end"), rows)
     origin = f"fitted on {counted(lens.fitted_posts, 'post')}" if lens.fitted_posts else "loaded"
     size = f"{counted(len(lens.axes), 'axis', 'axes')} over {counted(lens.words, 'word')}"
+    size += f", {counted(len(lens.topics), 'topic')}"
     say(f"Lens “{lens.name}”: {size}, {origin}. {counted(lens.placed_posts, 'post')} placed.")
 
 
 @click.command()
 @click.argument(
-    "what", type=click.Choice(["positions", "clusters", "loadings", "sides", "stories"])
+    "what", type=click.Choice(["positions", "clusters", "topics", "loadings", "sides", "stories"])
 )
 @click.argument("file", type=NEW_FILE)
-@_lens_option
+@lens_option
+@click.option("--by", multiple=True, help="For topics: also count them by this column.")
 @with_library
-def export(library: Library, what: str, file: Path, lens: str | None) -> None:
+def export(library: Library, what: str, file: Path, lens: str | None, by: tuple[str, ...]) -> None:
     """Write a table as CSV, TSV or JSON Lines, by FILE's ending."""
     from echochamber.services.lenses.exporting import export_table
 
-    if what == "stories":
+    if by and what != "topics":
+        raise click.UsageError("--by goes only with `export topics`.")
+    if what in ("stories", "topics"):
         from echochamber.services.lenses.fitting import ensure_a_lens
         from echochamber.services.stories.grouping import catch_up
 
         ensure_a_lens(library)
         with progress_bar("Stories") as progress:
             catch_up(library, progress)
-    say(f"Wrote {export_table(library, what, file, lens):,} rows to {file}.")
+    say(f"Wrote {export_table(library, what, file, lens, by):,} rows to {file}.")
 
 
 @click.command("map")
 @click.argument("file", type=NEW_FILE)
-@_lens_option
+@lens_option
 @click.option(
     "--colour", "--color", default="topic", help="topic, side, outlet, date or one of your columns."
 )

@@ -39,6 +39,16 @@ class Corpus:
             lambda rows: [texts[row] for row in rows],
         )
 
+    def take(self, rows: np.ndarray) -> Self:
+        chosen = rows.tolist()
+        return type(self)(
+            WordCounts(self.counts.matrix[rows], self.counts.words),
+            WordCounts(self.headlines.matrix[rows], self.headlines.words),
+            [self.outlets[row] for row in chosen],
+            [self.lines[row] for row in chosen],
+            lambda wanted: self.texts_of([chosen[row] for row in wanted]),
+        )
+
     def wordings(self, rows: Sequence[int]) -> list[Wording]:
         return [Wording.of(text) for text in self.texts_of(rows)]
 

@@ -1,25 +1,22 @@
 """Fitting a lens to a corpus."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from echochamber.errors import InputError
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.house_style import HouseStyle, Stripper, find_house_style
-from echochamber.lens.model import Lens, Weighting, weigh_counts
+from echochamber.lens.model import MOST_DEFAULT_AXES, Lens, Weighting, usual_axes, weigh_counts
 from echochamber.lens.pca import principal_components
-from echochamber.lens.topics import with_topics
+from echochamber.lens.topic_fitting import MOST_TOPICS, with_topics
 from echochamber.text.stopwords import stop_words
 from echochamber.text.tfidf import inverse_frequencies
 from echochamber.text.tokens import tokenize
 
 DEFAULT_WORDS = 20_000
-MOST_DEFAULT_AXES = 64
 MOST_AXES = 512
 FEWEST_POSTS = 3
 
@@ -36,29 +33,33 @@ class FitOptions:
     """Whose stop words to leave out, besides English."""
     fewest_uses: int = 2
     """Under `tfidf`, how many posts must use a word for it to count."""
+    topics: int | None = None
+    """By default as many as the posts show."""
 
     def __post_init__(self) -> None:
         if self.weighting not in ("tfidf", "frequency"):
             raise InputError(f"weighting is tfidf or frequency, not {self.weighting!r}.")
         if self.axes is not None and not 1 <= self.axes <= MOST_AXES:
             raise InputError(f"axes must be from 1 to {MOST_AXES}, not {self.axes}.")
+        if self.topics is not None and not 1 <= self.topics <= MOST_TOPICS:
+            raise InputError(f"topics must be from 1 to {MOST_TOPICS}, not {self.topics}.")
         if self.words < 2:
             raise InputError(f"words must be at least 2, not {self.words}.")
 
 
-def fit_lens(corpus: Corpus, options: FitOptions | None = None) -> Lens:
-    """The same corpus and options always give the same lens."""
-    lens, weighted = _fit_axes(corpus, options or FitOptions())
-    return with_topics(lens, lens.locate(weighted)[0], corpus)
+def fit_lens(
+    corpus: Corpus, options: FitOptions | None = None, earlier: Lens | None = None
+) -> Lens:
+    """The same corpus and options always give the same axes and topics.
+
+    Topics that the `earlier` lens had too keep their ids and names.
+    """
+    options = options or FitOptions()
+    return with_topics(fit_lens_without_topics(corpus, options), corpus, options.topics, earlier)
 
 
 def fit_lens_without_topics(corpus: Corpus, options: FitOptions) -> Lens:
     """For a lens that lasts one request, which should not wait for scikit-learn to load."""
-    return _fit_axes(corpus, options)[0]
-
-
-def _fit_axes(corpus: Corpus, options: FitOptions) -> tuple[Lens, sparse.csr_array]:
-    """A lens with no topics, and the weighted counts that it was fitted on."""
     if len(corpus) < FEWEST_POSTS:
         raise InputError(f"Fitting axes needs at least {FEWEST_POSTS} posts, not {len(corpus)}.")
     words = _choose_words(corpus, options)
@@ -70,14 +71,14 @@ def _fit_axes(corpus: Corpus, options: FitOptions) -> tuple[Lens, sparse.csr_arr
     word_weights = np.ones(len(words), np.float32) if plain else inverse_frequencies(counts)
     weighted = weigh_counts(counts, corpus, options.weighting, word_weights)
     mean = weighted.sum(axis=0) / np.float32(len(corpus))
-    axes = options.axes or min(max(math.isqrt(len(corpus)), 2), MOST_DEFAULT_AXES)
+    axes = options.axes or usual_axes(len(corpus))
 
     # On matrices this narrow, threads cost more than they save and change the rounding.
     with threadpool_limits(1):
         components, variance = principal_components(weighted, mean, axes)
     if not len(components):
         raise InputError("These posts all use the same words, so no axis tells them apart.")
-    lens = Lens(
+    return Lens(
         words,
         components,
         mean,
@@ -87,7 +88,6 @@ def _fit_axes(corpus: Corpus, options: FitOptions) -> tuple[Lens, sparse.csr_arr
         options.languages,
         house_style,
     )
-    return lens, weighted
 
 
 def _choose_words(corpus: Corpus, options: FitOptions) -> list[str]:

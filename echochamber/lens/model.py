@@ -1,5 +1,6 @@
 """A lens: everything needed to turn word counts into a position."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,12 +11,15 @@ from scipy import sparse
 
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.house_style import HouseStyle, Stripper
+from echochamber.lens.topics import Topics
 from echochamber.ranking.subjects import Subjects
 from echochamber.ranking.variety import top
 from echochamber.text.phrasing import name_words
 from echochamber.text.tfidf import divide_rows, tfidf, unit_rows, unit_sparse_rows
 
 Weighting = Literal["tfidf", "frequency"]
+
+MOST_DEFAULT_AXES = 64
 
 _HEADLINE_WEIGHT = 0.6
 _END_WORDS = 6
@@ -29,6 +33,9 @@ class Placement:
     """What each position was divided by to reach unit length; 1 under `frequency`."""
     known_words: np.ndarray
     """How many different words of each text the lens knows."""
+    topics: np.ndarray
+    """Each text's place in the lens's topics."""
+    topic_strengths: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +51,7 @@ class Lens:
     """Each axis's share of the total; 0 where the axes came from a table."""
     languages: Sequence[str] = ()
     house_style: HouseStyle = field(default_factory=HouseStyle)
-    topic_centres: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
-    topic_labels: Sequence[str] = ()
+    topics: Topics = field(default_factory=Topics)
 
     @property
     def axes(self) -> int:
@@ -66,15 +72,27 @@ class Lens:
 
     def subjects(self, corpus: Corpus) -> Subjects:
         """What the texts are about, in more detail than their positions hold."""
-        counts = self._stripper.strip(corpus)
-        headlines = corpus.headlines.over(self.columns).multiply(counts).sign()
-        words = unit_sparse_rows(
-            tfidf(counts, self.word_weights)
-            + _HEADLINE_WEIGHT * tfidf(headlines, self.word_weights)
-        )
+        words = self.subject_words(corpus)
         # Evening out the axes keeps the first few, which are broad, from deciding every match.
         spread = np.sqrt(self.variance, dtype=np.float32) if self.variance.all() else 1
         return Subjects(words, unit_rows(project(words, self.components) / spread))
+
+    def subject_words(
+        self, corpus: Corpus, counts: sparse.csr_array | None = None
+    ) -> sparse.csr_array:
+        """Tf-idf in rows of length 1, with the headline's words weighing more."""
+        counts = self._stripper.strip(corpus) if counts is None else counts
+        headlines = corpus.headlines.over(self.columns).multiply(counts).sign()
+        return unit_sparse_rows(
+            tfidf(counts, self.word_weights)
+            + _HEADLINE_WEIGHT * tfidf(headlines, self.word_weights)
+        )
+
+    def words_of_topic(self, place: int) -> np.ndarray:
+        """A weight for each of the lens's words."""
+        if self.topics.words is None:
+            return unit_rows((self.topics.centres[place] @ self.components).clip(min=0))
+        return self.topics.words[[place]].toarray()[0]
 
     def weigher(self, weights: np.ndarray) -> Callable[[str], float]:
         """From a weight for each of the lens's words, the weight of any word."""
@@ -87,7 +105,10 @@ class Lens:
     def place(self, corpus: Corpus) -> Placement:
         counts = self._stripper.strip(corpus)
         weighted = weigh_counts(counts, corpus, self.weighting, self.word_weights)
-        return Placement(*self.locate(weighted), np.diff(counts.indptr))
+        positions, lengths = self.locate(weighted)
+        subjects = self.subject_words(corpus, counts) if len(self.topics) else counts
+        topics = self.topics.assign(subjects, positions)
+        return Placement(positions, lengths, np.diff(counts.indptr), *topics)
 
     def locate(self, weighted: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """The positions of weighed texts, and their lengths before scaling."""
@@ -128,6 +149,10 @@ class Lens:
             f"{number}: {name_words(low, 2)} ↔ {name_words(high, 2)}"
             for number, (low, high) in enumerate(self.axis_ends, start=1)
         ]
+
+
+def usual_axes(texts: int) -> int:
+    return min(max(math.isqrt(texts), 2), MOST_DEFAULT_AXES)
 
 
 def project(values: sparse.csr_array | np.ndarray, components: np.ndarray) -> np.ndarray:

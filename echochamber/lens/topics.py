@@ -1,73 +1,49 @@
-"""Named clusters of positions."""
+"""A lens's topics, and which of them a text belongs to."""
 
-import math
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from scipy import sparse
 
-from echochamber.lens.corpus import Corpus
-from echochamber.lens.model import Lens
-from echochamber.ranking.distance import distances
-from echochamber.text.phrases import Wording, telling_phrases
-from echochamber.text.phrasing import name_words
-from echochamber.text.stopwords import FILLER_WORDS
-
-MOST_TOPICS = 30
-_SAMPLE = 6000
-_MOST_ROUNDS = 15
-_POSTS_READ, _OPENING = 14, 700
+from echochamber.text.tfidf import unit_rows
 
 
-def with_topics(lens: Lens, positions: np.ndarray, corpus: Corpus) -> Lens:
-    """The lens with k-means clusters of the corpus's `positions`, named, and largest first."""
-    if positions.any():
-        centres = _cluster_centres(positions)
-        sizes = np.bincount(nearest_topic(positions, centres))
-        centres = centres[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
-    else:
-        centres = np.zeros((1, lens.axes), np.float32)
-    topics = nearest_topic(positions, centres)
-    labels = [
-        _label(lens, centre, corpus, _typical(positions, np.flatnonzero(topics == number), centre))
-        for number, centre in enumerate(centres)
-    ]
-    return replace(lens, topic_centres=centres, topic_labels=labels)
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """Largest first. A topic's place is its index here, and means nothing under another fit."""
+
+    centres: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    """The mean position of each one's texts."""
+    words: sparse.csr_array | None = None
+    """Topics by the lens's words, in rows of length 1. A lens of format 1 has none."""
+    labels: Sequence[str] = ()
+    ids: Sequence[int] = ()
+    """A topic keeps its id, and so its name and colour, through the refits that it survives."""
+    last_id: int = 0
+    """Ids are never reused."""
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def assign(
+        self, subjects: sparse.csr_array, positions: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each text's place, and the strength of its membership: a cosine, from 0 to 1.
+
+        A text that has no word of any topic's goes to the nearest centre.
+        """
+        if not len(self):
+            return np.zeros(len(positions), int), np.zeros(len(positions), np.float32)
+        if self.words is None:
+            places = _nearest(positions, self.centres)
+            cosines = (unit_rows(positions) * unit_rows(self.centres)[places]).sum(axis=1)
+            return places, cosines.clip(0, 1)
+        cosines = subjects @ self.words.T.toarray(order="C")
+        places, strengths = cosines.argmax(axis=1), cosines.max(axis=1)
+        places[strengths == 0] = _nearest(positions[strengths == 0], self.centres)
+        return places, strengths.clip(max=1)
 
 
-def nearest_topic(positions: np.ndarray, centres: np.ndarray) -> np.ndarray:
+def _nearest(positions: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return (2 * positions @ centres.T - np.square(centres).sum(axis=1)).argmax(axis=1)
-
-
-def _cluster_centres(positions: np.ndarray) -> np.ndarray:
-    # Importing it takes half a second, which only a fit should pay.
-    from sklearn.cluster import KMeans
-
-    sample = positions[np.random.default_rng(0).permutation(len(positions))[:_SAMPLE]]
-    # k-means needs a distinct point for each cluster, and rounding noise must not count as one.
-    scale = np.abs(positions).max()
-    points = (sample.astype(float) / scale).round(5)
-    count = min(MOST_TOPICS, math.isqrt(len(points)), len(np.unique(points, axis=0)))
-    # Threads add up in any order. The limit holds only for libraries that are already imported.
-    with threadpool_limits(1):
-        clusters = KMeans(count, max_iter=_MOST_ROUNDS, random_state=0).fit(points)
-    return (scale * clusters.cluster_centers_).astype(np.float32)
-
-
-def _typical(positions: np.ndarray, rows: np.ndarray, centre: np.ndarray) -> list[int]:
-    """From all over the nearer half of a cluster, since the very nearest may be one story."""
-    nearest_first = rows[np.argsort(distances(positions[rows], centre), kind="stable")]
-    return nearest_first[:: max(1, len(rows) // (2 * _POSTS_READ))][:_POSTS_READ].tolist()
-
-
-def _label(lens: Lens, centre: np.ndarray, corpus: Corpus, rows: list[int]) -> str:
-    """Bare titles and scripts without spaces give no phrases, and are named by single words."""
-    weights = centre @ lens.components
-    wordings = [Wording.of(text[:_OPENING], lens.language) for text in corpus.texts_of(rows)]
-    phrases = telling_phrases(wordings, lens.weigher(weights), 3, least_texts=min(2, len(rows)))
-    if phrases:
-        return ", ".join(phrase.spelling for phrase in phrases)
-    return (
-        name_words(word for word in lens.strongest_words(weights, 20) if word not in FILLER_WORDS)
-        or "other"
-    )

@@ -3,6 +3,7 @@
 from marshmallow import Schema, fields
 
 from echochamber.lens.fit import MOST_AXES
+from echochamber.lens.topic_fitting import MOST_TOPICS
 from echochamber.schemas.common import (
     PostSummary,
     Seconds,
@@ -57,6 +58,7 @@ class NewLens(Schema):
     points = whole(3, 10**7)
     words = whole(2, 10**6)
     axes = whole(1, MOST_AXES)
+    topics = whole(1, MOST_TOPICS, **about("By default as many as the posts show."))
     weighting = choice("tfidf", "frequency")
     filtered = many(name(100), **about("Words to leave out."))
     languages = many(name(10), 50)

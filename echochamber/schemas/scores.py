@@ -10,7 +10,6 @@ from echochamber.schemas.analysis import text
 from echochamber.schemas.common import (
     Filters,
     PostSummary,
-    ReaderChoice,
     Side,
     about,
     choice,
@@ -111,28 +110,6 @@ class Reranking(Schema):
     items = fields.List(fields.Nested(Reranked))
 
 
-class MapQuery(ReaderChoice):
-    view = choice("axes", "topics", attribute="map_view")
-    x = name(attribute="x_axis", **about("Overrides the reader's own axis."))
-    y = name(attribute="y_axis")
-    colour = name(**about("score, topic, side, outlet, source, author, date or column:NAME."))
-    include = DelimitedList(post_id(), load_default=list, **about("Posts that must have a dot."))
-
-
-class Map(Schema):
-    lens = fields.String()
-    view = choice("axes", "topics")
-    pending = fields.Boolean(**about("The Topics view is still being laid out."))
-    axes = fields.List(fields.Dict(), **about("Each has `name`, `low`, `high` and `custom`."))
-    total = fields.Integer()
-    dots = fields.Dict(**about("Lists of `id`, `x`, `y`, `title`, `comments`, `score`, `visited`."))
-    colourings = fields.List(fields.Dict())
-    density = fields.Dict(allow_none=True, **about("A grid, when not every post has a dot."))
-    topics = fields.List(fields.Dict(), **about("Each has `label`, `x` and `y`."))
-    trail = fields.Dict(**about("`x` and `y` of the latest reads, oldest first."))
-    centroid = fields.List(fields.Float(), allow_none=True)
-
-
 class Cloud(Schema):
     items = fields.List(fields.Dict(), **about("Each has a `word` and a `size` from 1 to 5."))
 
@@ -151,7 +128,7 @@ class Profile(Breadth):
     centroid = fields.List(fields.Float(), allow_none=True)
     visit_count = fields.Integer()
     topics = fields.List(
-        fields.Dict(), **about("`label`, `reads`, `read_share`, `available_share`.")
+        fields.Dict(), **about("`id`, `label`, `reads`, `read_share`, `available_share`.")
     )
     blind_spots = fields.List(fields.Dict(), **about("A `topic`, and a `post` to start on."))
     breadth_over_time = fields.List(fields.Dict())

@@ -3,12 +3,16 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple
 
+import orjson
 import sqlalchemy as sa
 
+from echochamber.lens.model import Lens
+from echochamber.store import state
 from echochamber.store.database import upsert
 from echochamber.store.tables import blobs, changes, lenses
 
 DEFAULT_LENS = "default"
+_TOPIC_NAMES = "topic_names"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,3 +86,18 @@ def layout_blob(name: str) -> str:
 
 def delete(connection: sa.Connection, name: str) -> bool:
     return connection.execute(sa.delete(lenses).filter_by(name=name)).rowcount == 1
+
+
+def topic_names(connection: sa.Connection, lens: str) -> dict[int, str]:
+    """Those that the admin has given, by topic id."""
+    return dict(orjson.loads(state.value(connection, f"{_TOPIC_NAMES} {lens}") or "[]"))
+
+
+def set_topic_names(connection: sa.Connection, lens: str, names: dict[int, str]) -> None:
+    state.set_value(connection, f"{_TOPIC_NAMES} {lens}", orjson.dumps([*names.items()]).decode())
+
+
+def topic_labels(connection: sa.Connection, name: str, lens: Lens) -> list[str]:
+    """The lens's own, with the admin's names in their place."""
+    given = topic_names(connection, name)
+    return [given.get(*pair) for pair in zip(lens.topics.ids, lens.topics.labels, strict=True)]

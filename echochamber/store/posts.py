@@ -126,6 +126,20 @@ def metadata(connection: sa.Connection, ids: Sequence[int]) -> dict[int, dict[st
     return {row.post_id: row.metadata for row in rows}
 
 
+def authors(connection: sa.Connection, ids: Sequence[int]) -> dict[int, str | None]:
+    rows = rows_where_in(connection, sa.select(posts.c.id, posts.c.author), posts.c.id, ids)
+    return {row.id: row.author for row in rows}
+
+
+def texts(connection: sa.Connection, ids: Sequence[int]) -> dict[int, str]:
+    """Each one's title as a first line, and then its text."""
+    query = sa.select(posts.c.id, posts.c.title, post_contents.c.text).join_from(
+        posts, post_contents
+    )
+    rows = rows_where_in(connection, query, posts.c.id, ids)
+    return {row.id: f"{row.title}\n{row.text}" for row in rows}
+
+
 def records(connection: sa.Connection, ids: Sequence[int]) -> dict[int, PostRecord]:
     """Stored posts in the form that they arrived in."""
     bodies = contents(connection, ids)

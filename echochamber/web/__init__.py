@@ -16,6 +16,7 @@ from echochamber.web import (
     sources,
     templating,
     today,
+    topics,
     unread,
 )
 
@@ -29,6 +30,7 @@ def set_up(app: Flask) -> None:
         today,
         unread,
         lists,
+        topics,
         bubble,
         analyze,
         settings,

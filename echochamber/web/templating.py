@@ -1,5 +1,6 @@
 """What every template can use."""
 
+import math
 import time
 from collections.abc import Sequence
 from datetime import datetime
@@ -12,6 +13,7 @@ from werkzeug import Response
 
 from echochamber.http.access import current_reader, is_admin
 from echochamber.panels.cues import Cue
+from echochamber.services.groups.facets import COLUMN
 from echochamber.text.language import language_name
 from echochamber.text.own_words import own_words
 from echochamber.text.phrasing import counted, name_words, shorten
@@ -38,6 +40,8 @@ def set_up(app: Flask) -> None:
         ago,
         counted,
         excerpts,
+        facet_name,
+        math.exp,
         language_name,
         moment,
         name_words,
@@ -88,6 +92,12 @@ def ago(when: float | datetime) -> str:
 def moment(seconds: float) -> str:
     when = from_seconds(seconds)
     return f"{when.day} {when:%b %Y, %H:%M} UTC"
+
+
+def facet_name(name: str) -> str:
+    if name.startswith(COLUMN):
+        return f"{name.removeprefix(COLUMN)} (column)"
+    return {"score": "distance from you"}.get(name, name)
 
 
 def percent(share: float) -> str:

@@ -32,7 +32,7 @@ const ACTIONS = new Map([
   ["x", () => press(".dismiss")],
   ["A", () => click(".clear-all")],
   ["u", () => click("#messages .undo")],
-  ["/", () => document.querySelector("[type=search]").focus()],
+  ["/", () => document.querySelector(".masthead [type=search]").focus()],
   ["?", () => document.getElementById("keys").showModal()],
 ]);
 

@@ -1,7 +1,7 @@
 // Every page works without this. With it, forms and links update the page in place.
 
 import { startKeys } from "./keys.js";
-import { refreshMap, startMap } from "./map.js";
+import { refreshMap, startMap } from "./map/on_page.js";
 import { startMessages } from "./messages.js";
 import { loadPanels } from "./panels.js";
 import { keepPlace, noteOpening, showNewestOnReload } from "./places.js";
@@ -55,6 +55,10 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("change", ({ target }) => {
+  if (target.dataset.resets) {
+    for (const name of target.dataset.resets.split(" ")) target.form.elements[name].value = "";
+    target.form.requestSubmit();
+  }
   if (target.form?.matches("[data-instant]") && !(target.list && !target.value)) target.form.requestSubmit();
 });
 

@@ -100,7 +100,8 @@ def test_today_has_the_other_side_what_was_skipped_and_the_days_stories(library,
     largest = page.xpath("//*[@id='stories']//li")[0]
     assert text_of(largest, ".//*[@class='coverage-key']") == "left 1center 2right 1"
     assert (
-        text_of(largest, ".//button") == f"{REPORTS['ferry-left'][0]} {REPORTS['ferry-right'][0]}"
+        text_of(largest, ".//button[@class='opener']")
+        == f"{REPORTS['ferry-left'][0]} {REPORTS['ferry-right'][0]}"
     )
     story = browser.open(largest.xpath(".//a/@href")[0])
     assert text_of(story, "//mark") == "living wage union bosses"

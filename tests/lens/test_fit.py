@@ -9,7 +9,6 @@ from echochamber.lens.archive import lens_from_bytes, lens_from_table, lens_to_b
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.fit import FitOptions, fit_lens
 from echochamber.lens.model import project
-from echochamber.lens.topics import nearest_topic
 from echochamber.sources.sample import sample_posts
 from echochamber.text.tokens import tokenize
 from tests.helpers import posts
@@ -65,7 +64,7 @@ def test_clusters_follow_topics():
     records = posts(each=4)
     corpus = Corpus.from_texts([record["text"] for record in records])
     lens = fit_lens(corpus)
-    topics = nearest_topic(lens.place(corpus).positions, lens.topic_centres).reshape(4, 4)
+    topics = lens.place(corpus).topics.reshape(4, 4)
     assert sorted(map(set, topics.tolist()), key=min) == [{0}, {1}, {2}, {3}]
 
 
@@ -109,7 +108,7 @@ def test_a_saved_lens_places_posts_exactly_as_before():
     lens = fit_lens(CORPUS)
     loaded = lens_from_bytes(lens_to_bytes(lens))
     np.testing.assert_array_equal(loaded.place(CORPUS).positions, lens.place(CORPUS).positions)
-    assert loaded.topic_labels == lens.topic_labels
+    assert (loaded.topics.ids, loaded.topics.labels) == (lens.topics.ids, lens.topics.labels)
 
 
 def test_a_damaged_lens_is_refused():

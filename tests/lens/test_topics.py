@@ -1,70 +1,89 @@
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
 
 from echochamber.lens.archive import lens_from_table
 from echochamber.lens.corpus import Corpus
-from echochamber.lens.fit import fit_lens
-from echochamber.lens.topics import MOST_TOPICS, nearest_topic, with_topics
+from echochamber.lens.fit import FitOptions, fit_lens
+from echochamber.lens.topic_fitting import with_topics
+from tests.helpers import TOPICS, post
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-LENS = lens_from_table(["cat", "dog"], np.eye(2))
+
+def corpus_of(**sizes):
+    records = [post(topic, n) for topic, size in sizes.items() for n in range(size)]
+    return Corpus.from_texts([f"{one['title']}\n{one['text']}" for one in records])
 
 
-def centres_of(positions):
-    return with_topics(
-        LENS,
-        np.array(positions, np.float32).reshape(-1, 2),
-        Corpus.from_texts([""] * len(positions)),
-    ).topic_centres
+def subject_of(label):
+    [subject] = (name for name, words in TOPICS.items() if label.split(",")[0] in words.split())
+    return subject
 
 
-@pytest.mark.parametrize("scale", [1, 1e-7])
-def test_clusters_come_largest_first_at_any_scale(scale):
-    positions = scale * np.repeat([[1, 0], [0, 1], [-1, 0]], [20, 50, 30], axis=0)
-    np.testing.assert_allclose(centres_of(positions) / scale, [[0, 1], [-1, 0], [1, 0]], atol=1e-5)
-
-
-def test_a_large_library_gets_the_same_clusters_every_time():
-    positions = np.random.default_rng(0).standard_normal((7000, 2), np.float32)
-    centres = centres_of(positions)
-    sizes = np.bincount(nearest_topic(positions, centres)).tolist()
-    np.testing.assert_array_equal(centres, centres_of(positions))
-    assert len(sizes) == MOST_TOPICS
-    assert sizes == sorted(sizes, reverse=True)
+def by_subject(lens):
+    return {
+        subject_of(label): (key, label)
+        for key, label in zip(lens.topics.ids, lens.topics.labels, strict=True)
+    }
 
 
 @pytest.mark.parametrize(
-    ("positions", "centre"),
-    [
-        ([], [0, 0]),
-        ([[0, 0]] * 9, [0, 0]),
-        ([[1, 2]], [1, 2]),
-        ([[1, 2]] * 100, [1, 2]),
-        ([[1, noise * 1e-12] for noise in range(100)], [1, 0]),
-    ],
+    "sizes",
+    [{"rent": 200, "space": 500}, {"rent": 60, "space": 300, "baking": 200, "cycling": 100}],
 )
-def test_positions_that_do_not_differ_make_one_cluster(positions, centre):
-    np.testing.assert_allclose(centres_of(positions), [centre], atol=1e-5)
+@pytest.mark.parametrize("options", [{}, {"axes": 1}, {"weighting": "frequency"}])
+def test_each_subject_is_whole_topics_the_largest_first(sizes, options):
+    corpus = corpus_of(**sizes)
+    lens = fit_lens(corpus, FitOptions(**options))
+    places = lens.place(corpus).topics
+    assert Counter(subject_of(lens.topics.labels[place]) for place in places) == sizes
+    assert np.bincount(places).tolist() == sorted(np.bincount(places), reverse=True)
+    parts = [part for label in lens.topics.labels for part in label.split(", ")]
+    assert len(parts) == len(set(parts))
 
 
-@pytest.mark.parametrize(("copies", "clusters"), [(1, 1), (40, 3)])
-def test_three_texts_make_at_most_three_clusters(copies, clusters):
-    lens = fit_lens(Corpus.from_texts(["cat dog", "dog bird", "bird fish"] * copies))
-    assert len(lens.topic_labels) == clusters
+@pytest.mark.parametrize("count", [1, 2, 7])
+def test_the_number_of_topics_can_be_given(count):
+    lens = fit_lens(corpus_of(rent=50, space=50, baking=50), FitOptions(topics=count))
+    assert len(set(lens.topics.labels)) == len(lens.topics) == count
+
+
+def test_a_topic_that_survives_a_refit_keeps_its_id_and_name():
+    first = fit_lens(corpus_of(rent=30, space=20, baking=10), FitOptions(topics=3))
+    second = fit_lens(corpus_of(rent=35, baking=80, cycling=50), FitOptions(topics=3), first)
+    before, after = by_subject(first), by_subject(second)
+    assert [after[name] for name in ("rent", "baking")] == [before["rent"], before["baking"]]
+    assert second.topics.ids == [3, 4, 1]
+
+
+def test_a_typical_text_is_a_stronger_member_than_a_mixed_or_an_empty_one():
+    lens = fit_lens(corpus_of(rent=30, space=30), FitOptions(topics=2))
+    texts = [TOPICS["rent"], f"{TOPICS['rent']} orbit rocket launch comet moon star", "zebra"]
+    typical, mixed, empty = lens.place(Corpus.from_texts(texts)).topic_strengths
+    assert 1 >= typical > mixed > empty == 0
+
+
+@pytest.mark.parametrize("texts", [[], [""] * 9, ["cat"], ["cat dog"] * 100])
+def test_texts_that_do_not_differ_make_one_topic(texts):
+    lens = with_topics(lens_from_table(["cat", "dog"], np.eye(2)), Corpus.from_texts(texts))
+    assert lens.topics.ids == [1]
+
+
+def test_three_texts_over_and_over_make_three_topics():
+    assert len(fit_lens(Corpus.from_texts(["cat dog", "dog bird", "bird fish"] * 40)).topics) == 3
 
 
 def test_only_clustering_imports_scikit_learn():
     code = """
 import sys
 import echochamber.app
-from echochamber.lens import corpus, fit, topics
+from echochamber.lens import corpus, fit
 texts = corpus.Corpus.from_texts(["cat dog", "dog bird", "bird fish"])
-positions = fit.fit_lens_without_topics(texts, fit.FitOptions()).place(texts).positions
-topics.nearest_topic(positions, positions)
+fit.fit_lens_without_topics(texts, fit.FitOptions()).place(texts)
 print("sklearn" in sys.modules)
 fit.fit_lens(texts)
 print("sklearn" in sys.modules)

@@ -1,5 +1,7 @@
 """The page in Chromium, with JavaScript."""
 
+import re
+
 from playwright.sync_api import expect
 
 from echochamber.services.lenses import fitting
@@ -44,7 +46,7 @@ def test_a_typed_axis_redraws_the_map(sample, address, page):
     page.press("#x-axis", "Enter")
     expect(page.locator(".end.left")).to_have_text("rent")
     page.click("text=Reset axes")
-    expect(page.locator("#x-axis")).to_have_value("1")
+    expect(page.locator("#x-axis")).to_have_value(re.compile("^1: .+ ↔ .+"))
 
 
 def test_markup_in_a_title_stays_text_in_the_hover_label(library, address, page):

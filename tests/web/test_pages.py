@@ -70,7 +70,7 @@ def test_a_custom_axis_is_set_refused_and_reset(sample, browser):
         ["unicorn:1"],
     )
     assert axis(browser.open("/")) == ["carbon:1 rent:-1"]
-    assert axis(browser.submit("/preferences", x_axis="carbon:1", reset=1)) == ["1"]
+    assert axis(browser.submit("/preferences", x_axis="carbon:1", reset=1))[0].startswith("1: ")
 
 
 def test_a_thread_that_argues_shows_camps_on_its_comments(sample, browser):

@@ -8,8 +8,8 @@ from echochamber.services.ingest import importing, pulling, subscriptions
 from echochamber.services.ingest.tally import Tally
 from echochamber.services.lenses import fitting
 from echochamber.services.library import Library, Progress
-from echochamber.services.map import topic_layout
 from echochamber.services.stories import grouping
+from echochamber.services.topics import layout
 from echochamber.store import jobs, sources, state
 from echochamber.store.jobs import Job
 from echochamber.store.sources import StoredSource
@@ -123,7 +123,7 @@ def _fit(
 
 
 def _layout(library: Library, _progress: Progress, lens: str) -> str:
-    topic_layout.make_layout(library, lens)
+    layout.make_layout(library, lens)
     return "Done."
 
 

@@ -1,64 +1,135 @@
-"""Positions, clusters, loadings, sides and stories as tables."""
+"""Posts with their positions, topics, sides or stories; topics; and loadings, as tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from echochamber.ranking.variety import NO_OUTLET
+from echochamber.services.groups import facets
 from echochamber.services.lenses.table_files import write_table
 from echochamber.services.library import Library
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.preferences import with_overrides
-from echochamber.services.reader.sides import described_at
+from echochamber.services.reader.sides import described_at, estimates_at
 from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
+from echochamber.services.topics.describing import describe, list_topics, shares_by
+from echochamber.services.topics.layout import Layout, stored_layout
 from echochamber.store import posts, stories
 from echochamber.store.posts import Post
 from echochamber.text.times import from_seconds
 
 Table = tuple[list[str], Iterator[list[Any]]]
+Figures = tuple[list[str], Callable[[np.ndarray], list[list[Any]]]]
+"""Names of columns, and how to get their values for some of the catalog's rows."""
+
+POST_COLUMNS = ["id", "external_id", "title", "url", "outlet", "author", "published_at"]
 
 _POSTS_AT_A_TIME = 2000
-_POST_COLUMNS = ["id", "external_id", "title", "url", "outlet", "author", "published_at"]
 
 
-def export_table(library: Library, what: str, path: Path, lens: str | None) -> int:
-    """Returns the number of rows."""
-    with viewpoint(library, with_overrides(library, Reader(), lens=lens)) as view:
-        return write_table(path, *_table(view, what))
+def export_table(
+    library: Library, what: str, path: Path, lens: str | None, by: tuple[str, ...] = ()
+) -> int:
+    """Returns the number of rows. `by` names more columns to give each topic's share of."""
+    reader = with_overrides(library, Reader(), lens=lens)
+    layout = stored_layout(library, reader) if what == "clusters" else None
+    with viewpoint(library, reader) as view:
+        if what == "loadings":
+            return write_table(path, *_loadings(view))
+        if what == "topics":
+            return write_table(path, *_topics(view, by))
+        if layout:
+            return write_table(path, *_posts_with(view, _clusters(view, layout)))
+        figures = {"positions": _positions, "sides": _sides, "stories": _stories}[what]
+        return write_table(path, *_posts_with(view, figures(view)))
 
 
-def _table(view: Viewpoint, what: str) -> Table:
-    """The column names, and the rows."""
-    catalog, lens = view.catalog, view.catalog.lens
-    axes = [f"axis_{number}" for number in range(1, lens.axes + 1)]
-    if what == "loadings":
-        weights = _digits(lens.components.T)
-        return ["word", *axes], (
-            [word, *row] for word, row in zip(lens.words, weights, strict=True)
+def about(post: Post) -> list[Any]:
+    """The values of POST_COLUMNS."""
+    when = None if post.published_at is None else from_seconds(post.published_at).isoformat()
+    return [post.id, post.external_id, post.heading, post.url, post.outlet, post.author, when]
+
+
+def _loadings(view: Viewpoint) -> Table:
+    lens = view.catalog.lens
+    weights = zip(lens.words, _digits(lens.components.T), strict=True)
+    return ["word", *_axis_columns(view)], ([word, *row] for word, row in weights)
+
+
+def _topics(view: Viewpoint, by: tuple[str, ...]) -> Table:
+    known = facets.choices(view, for_admin=True)
+    groupings = list(
+        dict.fromkeys(["side", "outlet", *(facets.resolve(name, known) for name in by)])
+    )
+
+    def row(topic_id: int) -> list[Any]:
+        topic = describe(view, topic_id)
+        shares = [topic.over_time, *(shares_by(view, topic_id, name) for name in groupings)]
+        return [
+            *(topic.id, topic.name, topic.size, round(topic.share, 6), topic.phrases),
+            [post.id for post in topic.typical_posts],
+            topic.story_ids,
+            *({one.name: one.posts for one in groups} for groups in shares),
+        ]
+
+    names = ["topic", "name", "size", "share", "phrases", "typical_posts", "stories", "over_time"]
+    names += [f"by_{name.removeprefix(facets.COLUMN)}" for name in groupings]
+    return names, (row(topic.id) for topic in list_topics(view))
+
+
+def _positions(view: Viewpoint) -> Figures:
+    return _axis_columns(view), lambda rows: _digits(view.catalog.positions[rows])
+
+
+def _clusters(view: Viewpoint, layout: Layout) -> Figures:
+    catalog = view.catalog
+
+    def of(rows: np.ndarray) -> list[list[Any]]:
+        points = layout.place(catalog.positions[rows])
+        numbers = _digits(np.column_stack([catalog.topic_strengths[rows], points]), 4)
+        return [
+            [catalog.lens.topics.ids[place], view.topic_names[place], *own]
+            for place, own in zip(catalog.topics[rows].tolist(), numbers, strict=True)
+        ]
+
+    return ["cluster", "cluster_label", "strength", "topics_x", "topics_y"], of
+
+
+def _stories(view: Viewpoint) -> Figures:
+    def of(rows: np.ndarray) -> list[list[Any]]:
+        ids = view.catalog.ids[rows].tolist()
+        found = stories.memberships(view.connection, ids)
+        return [[found[key].story_id if key in found else None] for key in ids]
+
+    return ["story"], of
+
+
+def _sides(view: Viewpoint) -> Figures:
+    catalog = view.catalog
+
+    def of(rows: np.ndarray) -> list[list[Any]]:
+        alone = catalog.outlet_pool.estimate(
+            catalog.leaning_scores[rows], np.full(len(rows), NO_OUTLET)
         )
+        readings = [
+            np.ma.array(sides.values.round(4), mask=~sides.from_model).tolist()
+            for sides in (alone, estimates_at(catalog, rows))
+        ]
+        return [
+            [side.value, side.label, side.confidence, side.basis, *own]
+            for side, *own in zip(described_at(view, rows), *readings, strict=True)
+        ]
 
-    def figures(rows: np.ndarray) -> list[list[Any]]:
-        if what == "positions":
-            return _digits(catalog.positions[rows])
-        if what == "stories":
-            ids = catalog.ids[rows].tolist()
-            found = stories.memberships(view.connection, ids)
-            return [[found[key].story_id if key in found else None] for key in ids]
-        if what == "clusters":
-            return [
-                [topic + 1, lens.topic_labels[topic]] for topic in catalog.topics[rows].tolist()
-            ]
-        return [[s.value, s.label, s.confidence, s.basis] for s in described_at(view, rows)]
+    names = ["side", "side_label", "side_confidence", "side_basis"]
+    return [*names, "article_estimate", "outlet_estimate"], of
 
-    headings = {
-        "positions": axes,
-        "stories": ["story"],
-        "clusters": ["cluster", "cluster_label"],
-        "sides": ["side", "side_label", "side_confidence", "side_basis"],
-    }
-    ours = _POST_COLUMNS + headings[what]
-    live = np.flatnonzero(catalog.live)
+
+def _posts_with(view: Viewpoint, figures: Figures) -> Table:
+    """Every post: what it is, then the figures, then the columns that it came with."""
+    catalog, (names, figures_at) = view.catalog, figures
+    ours, live = POST_COLUMNS + names, np.flatnonzero(catalog.live)
     parts = np.array_split(live, len(live) // _POSTS_AT_A_TIME + 1)
     theirs: dict[str, None] = {}
     for part in parts:
@@ -69,18 +140,17 @@ def _table(view: Viewpoint, what: str) -> Table:
         for part in parts:
             found = view.posts_at(part)
             metadata = posts.metadata(view.connection, catalog.ids[part].tolist())
-            for row, values in zip(part.tolist(), figures(part), strict=True):
+            for row, values in zip(part.tolist(), figures_at(part), strict=True):
                 if post := found.get(row):
-                    yield [*_about(post), *values, *map(metadata[post.id].get, theirs)]
+                    yield [*about(post), *values, *map(metadata[post.id].get, theirs)]
 
     return ours + [f"original {name}" if name in ours else name for name in theirs], rows()
 
 
-def _about(post: Post) -> list[Any]:
-    when = None if post.published_at is None else from_seconds(post.published_at).isoformat()
-    return [post.id, post.external_id, post.heading, post.url, post.outlet, post.author, when]
+def _axis_columns(view: Viewpoint) -> list[str]:
+    return [f"axis_{number}" for number in range(1, view.catalog.lens.axes + 1)]
 
 
-def _digits(values: np.ndarray) -> list[list[float]]:
+def _digits(values: np.ndarray, places: int = 9) -> list[list[float]]:
     """Without the noise that widening float32 adds."""
-    return values.astype(float).round(9).tolist()
+    return values.astype(float).round(places).tolist()

@@ -16,7 +16,7 @@ from echochamber.errors import InputError, NotFoundError, NotReadyError
 from echochamber.lens.archive import lens_from_bytes, lens_from_table, lens_to_bytes
 from echochamber.lens.fit import DEFAULT_WORDS, FEWEST_POSTS, FitOptions, fit_lens
 from echochamber.lens.model import Lens, Weighting
-from echochamber.lens.topics import with_topics
+from echochamber.lens.topic_fitting import with_topics
 from echochamber.services.lenses.staleness import is_outgrown
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.services.library.corpora import Loaded, load_posts
@@ -45,6 +45,7 @@ class FitRequest:
     sources: Sequence[str] = ()
     since: date | None = None
     until: date | None = None
+    topics: int | None = None
 
     @classmethod
     def of(cls, lens: StoredLens) -> Self:
@@ -77,7 +78,9 @@ def fit(
 ) -> StoredLens:
     """The old lens of that name serves until the new one has placed every post."""
     check_name(name)
-    options = FitOptions(request.words, request.axes, request.weighting, request.filtered)
+    options = FitOptions(
+        request.words, request.axes, request.weighting, request.filtered, topics=request.topics
+    )
     progress(None, "Fitting axes")
     with library.database.read() as connection:
         languages = _languages(connection, request)
@@ -88,7 +91,9 @@ def fit(
             raise NotReadyError(
                 f"Fitting axes needs at least {FEWEST_POSTS} posts, and {len(corpus)} match."
             )
-        lens = fit_lens(corpus, replace(options, languages=languages))
+        lens = fit_lens(
+            corpus, replace(options, languages=languages), _stored_lens(connection, name)
+        )
         stored = _describe(connection, name, request.given(), len(corpus), languages)
     everything = loaded if len(corpus) == stored.library_posts else None
     _install(library, stored, lens, progress, everything, only_if_automatic)
@@ -109,7 +114,7 @@ def load(
         else:
             lens = lens_from_table(*read_axes_table(path))
             corpus = _newest(library, connection, Selection(), MOST_FITTED_POSTS // 10).corpus
-            lens = with_topics(lens, lens.place(corpus).positions, corpus)
+            lens = with_topics(lens, corpus)
         languages = lens.languages or _languages(connection, FitRequest())
         stored = _describe(connection, name, {"loaded": path.name}, 0, languages)
     _install(library, replace(stored, on_sample=False), lens, progress)
@@ -117,8 +122,12 @@ def load(
 
 
 def save(library: Library, name: str, path: Path) -> None:
+    """With the names that the admin has given to its topics."""
     with library.database.read() as connection:
-        write_whole(path, lenses.data(connection, lenses.every(connection)[name].version))
+        if (lens := _stored_lens(connection, name)) is None:
+            raise NotFoundError(f"There is no lens “{name}”.")
+        topics = replace(lens.topics, labels=lenses.topic_labels(connection, name, lens))
+    write_whole(path, lens_to_bytes(replace(lens, topics=topics)))
 
 
 def refit_if_outgrown(library: Library, progress: Progress = quietly) -> bool:
@@ -153,6 +162,7 @@ def delete_lens(library: Library, name: str) -> None:
         if not lenses.delete(connection, name):
             raise NotFoundError(f"There is no lens “{name}”.")
         state.delete_blob(connection, lenses.layout_blob(name))
+        lenses.set_topic_names(connection, name, {})
     library.catalogs.discard(name)
 
 
@@ -161,6 +171,11 @@ def check_name(name: str) -> None:
         raise InputError(
             f"A lens's name is up to 60 letters, digits, spaces and dashes, not “{name}”."
         )
+
+
+def _stored_lens(connection: sa.Connection, name: str) -> Lens | None:
+    stored = lenses.every(connection).get(name)
+    return lens_from_bytes(lenses.data(connection, stored.version)) if stored else None
 
 
 def _languages(connection: sa.Connection, request: FitRequest) -> list[str]:
@@ -216,3 +231,5 @@ def _install(
         current = lenses.every(connection).get(stored.name)
         if not (only_if_automatic and current and not current.automatic):
             lenses.save(connection, stored, archive)
+            if "loaded" in stored.options:
+                lenses.set_topic_names(connection, stored.name, {})

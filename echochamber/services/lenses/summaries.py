@@ -8,7 +8,7 @@ from echochamber.ranking.variety import top
 from echochamber.services.lenses.fitting import FitRequest
 from echochamber.services.library import Library
 from echochamber.services.library.catalog import Catalog
-from echochamber.store import posts
+from echochamber.store import lenses, posts
 from echochamber.store.posts import Post
 
 
@@ -67,6 +67,7 @@ def summarise(library: Library, name: str | None, examples: int = 0) -> LensSumm
             )
             for axis in range(lens.axes)
         ]
+        topics = lenses.topic_labels(connection, stored.name, lens)
     return LensSummary(
         stored.name,
         {key: value for key, value in stored.options.items() if key not in ("filtered", "sources")},
@@ -76,5 +77,5 @@ def summarise(library: Library, name: str | None, examples: int = 0) -> LensSumm
         int(catalog.live.sum()),
         len(lens.words),
         axes,
-        list(lens.topic_labels),
+        topics,
     )

@@ -33,6 +33,7 @@ def columns(axes: int) -> dict[str, np.dtype]:
         "topic_scales": "f4",
         "known_words": "i4",
         "topics": "i2",
+        "topic_strengths": "f4",
         "leaning_scores": ("f4", (3,)),
         "leanings": "f4",
         "outlets": "i4",
@@ -73,6 +74,8 @@ class Catalog:
     """What brings a position to unit length once the mean is put back."""
     known_words: np.ndarray
     topics: np.ndarray
+    """Places in the lens's topics."""
+    topic_strengths: np.ndarray
     leaning_scores: np.ndarray
     """From the leaning model. NaN for a forum's posts."""
     leanings: np.ndarray

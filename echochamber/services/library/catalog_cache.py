@@ -16,7 +16,6 @@ import sqlalchemy as sa
 from echochamber.errors import NotReadyError
 from echochamber.lens.archive import lens_from_bytes
 from echochamber.lens.model import Lens
-from echochamber.lens.topics import nearest_topic
 from echochamber.panels.leaning import score_leaning
 from echochamber.paths import code_digest
 from echochamber.ranking.farthest import coarsen
@@ -201,7 +200,8 @@ class CatalogCache:
             "lengths": placement.lengths,
             "topic_scales": lens.topic_scales(placement.positions, placement.lengths),
             "known_words": placement.known_words,
-            "topics": nearest_topic(placement.positions, lens.topic_centres),
+            "topics": placement.topics,
+            "topic_strengths": placement.topic_strengths,
             "leaning_scores": np.where(is_discussion[:, None], np.nan, leaning_scores),
             "leanings": np.array(facts["leaning"], float),
             "outlets": _encode(facts["outlet"], notes["outlets"]),

@@ -7,18 +7,23 @@ from typing import Any
 import numpy as np
 
 from echochamber.ranking.distance import centroid
+from echochamber.services.groups.facets import facet
 from echochamber.services.library import Library
 from echochamber.services.map import colourings
-from echochamber.services.map.topic_layout import Layout, find_layout, request_layout
+from echochamber.services.map.questions import NO_QUESTION, Question, answers, filtered
 from echochamber.services.query.axes import Axis
+from echochamber.services.query.filters import EVERYTHING
 from echochamber.services.query.placed_posts import PlacedPosts
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
 from echochamber.services.shelves.far import DistanceFromReader, eligible
+from echochamber.services.topics.layout import Layout, find_layout, request_layout
 from echochamber.store import posts
 from echochamber.text.phrasing import shorten
+from echochamber.text.stopwords import FILLER_WORDS, stop_words
 
 DOTS = 2000
+_DOTS_FOR_MATCHES = 500
 _DENSITY_SAMPLE = 40_000
 _DENSITY_CELLS = 48
 _TRAIL = 25
@@ -36,16 +41,18 @@ class _Dots:
 
 
 def readers_map(
-    library: Library, reader: Reader, include: Sequence[int] = (), *, for_admin: bool = False
+    library: Library, reader: Reader, include: Sequence[int] = (), question: Question = NO_QUESTION
 ) -> dict[str, Any]:
     """As their preferences have it. The axes stand in while the Topics view is being laid out."""
     wants_topics, colour = reader.preferences.map_view == "topics", reader.preferences.colour
     with viewpoint(library, reader) as view:
         layout, is_due = find_layout(view) if wants_topics else (None, False)
-        colour = colour if colour in colourings.choices(view, for_admin=for_admin) else "score"
+        colour = (
+            colour if colour in colourings.choices(view, for_admin=question.for_admin) else "score"
+        )
         # Before any visit, every post has the same score.
         colour = "topic" if colour == "score" and not len(view.history) else colour
-        drawn = draw_map(view, layout=layout, colours=[colour], include=include)
+        drawn = draw_map(view, layout=layout, colours=[colour], include=include, question=question)
     if is_due:
         request_layout(library, drawn["lens"])
     return drawn | {"pending": wants_topics and layout is None}
@@ -58,6 +65,7 @@ def draw_map(
     colours: Sequence[str] = (),
     include: Sequence[int] = (),
     dots: int = DOTS,
+    question: Question = NO_QUESTION,
 ) -> dict[str, Any]:
     """On the reader's two axes, or with a `layout` on that. Posts in `include` always get a dot."""
     catalog, history, chosen = view.catalog, view.history, view.preferences
@@ -77,31 +85,42 @@ def draw_map(
         )
 
     def make_backdrop() -> tuple[_Dots, dict[str, Any]]:
-        sample, total = make_dots(catalog.sample(view.on_the_map, dots)), int(view.on_the_map.sum())
+        sample, total = make_dots(catalog.sample(shown, dots)), int(shown.sum())
         return sample, {
             "total": total,
-            "density": _density(view, locate) if total > dots and not layout else None,
-            "topics": _labels(
-                catalog.lens.topic_labels, catalog.topics[sample.rows], sample.points
-            ),
+            "density": _density(view, shown, locate) if total > dots and not layout else None,
+            "topics": _label_places(catalog.topics[sample.rows], sample.points),
         }
 
     # Most of the map is the same for every reader who looks the same way.
+    shown = filtered(view, question)
     way = (layout.points.tobytes(),) if layout else (chosen.x_axis, chosen.y_axis)
     sample, backdrop = catalog.remember(
-        ("map", *way, dots, chosen.show_nsfw, *chosen.languages), make_backdrop
+        ("map", *way, dots, np.packbits(shown).tobytes()), make_backdrop
     )
     farthest, scores_of = _scorer(view)
+    lit = answers(view, question) if question.lights_up else None
+    matches = np.empty(0, int) if lit is None else catalog.sample(lit, _DOTS_FOR_MATCHES)
     asked = np.concatenate(
-        [catalog.present_rows(include), history.rows[history.rows >= 0], farthest]
+        [catalog.present_rows(include), history.rows[history.rows >= 0], farthest, matches]
     )
-    own = make_dots(np.setdiff1d(asked[chosen.show_nsfw | ~catalog.nsfw[asked]], sample.rows))
+    is_filtered = question.part.wanted != EVERYTHING
+    may_be_drawn = shown[asked] if is_filtered else chosen.show_nsfw | ~catalog.nsfw[asked]
+    own = make_dots(np.setdiff1d(asked[may_be_drawn], sample.rows))
     rows = np.append(sample.rows, own.rows)
     trail = locate(history) if len(history) else np.empty((0, 2))
     return backdrop | {
         "lens": catalog.stored.name,
         "view": "topics" if layout else "axes",
         "axes": [] if layout else list(map(_describe, view.axes_on_show)),
+        "topics": [
+            {"id": catalog.lens.topics.ids[place], "label": view.topic_names[place], "x": x, "y": y}
+            for place, x, y in backdrop["topics"]
+        ],
+        "topic_ids": catalog.lens.topics.ids,
+        "outlets": list(facet(view, "outlet", np.flatnonzero(view.on_the_map)).sizes()),
+        "stop_words": sorted(stop_words(catalog.lens.languages) | FILLER_WORDS),
+        "matches": None if lit is None else int(lit.sum()),
         "dots": {
             "id": catalog.ids[rows].tolist(),
             **_columns(np.vstack([sample.points, own.points])),
@@ -109,6 +128,8 @@ def draw_map(
             "comments": catalog.comments[rows].tolist(),
             "score": scores_of(rows),
             "visited": np.isin(rows, view.visited_rows).tolist(),
+            "topic": catalog.topics[rows].tolist(),
+            "match": None if lit is None else lit[rows].tolist(),
         },
         "colourings": [colourings.colour(view, rows, name) for name in colours if name != "score"],
         "trail": _columns(trail[-_TRAIL:]),
@@ -152,12 +173,10 @@ def _columns(points: np.ndarray) -> dict[str, list[float]]:
     return {"x": x, "y": y}
 
 
-def _density(view: Viewpoint, locate: Locate) -> dict[str, Any]:
+def _density(view: Viewpoint, shown: np.ndarray, locate: Locate) -> dict[str, Any]:
     from scipy.ndimage import gaussian_filter
 
-    points = locate(
-        PlacedPosts(view.catalog, view.catalog.sample(view.on_the_map, _DENSITY_SAMPLE))
-    )
+    points = locate(PlacedPosts(view.catalog, view.catalog.sample(shown, _DENSITY_SAMPLE)))
     counts, *edges = np.histogram2d(points[:, 0], points[:, 1], _DENSITY_CELLS)
     heights = np.sqrt(gaussian_filter(np.pad(counts, 3), 1.3, mode="constant").T)
     middles = np.arange(-3, _DENSITY_CELLS + 3) + 0.5
@@ -165,13 +184,12 @@ def _density(view: Viewpoint, locate: Locate) -> dict[str, Any]:
     return _columns(centres) | {"z": (heights / heights.max()).round(2).tolist()}
 
 
-def _labels(names: Sequence[str], topics: np.ndarray, points: np.ndarray) -> list[dict[str, Any]]:
-    """Tight clusters first: where labels collide, theirs says the most."""
-    labels = []
-    for topic in np.unique(topics):
+def _label_places(topics: np.ndarray, points: np.ndarray) -> list[tuple[int, float, float]]:
+    """Each topic and the middle of its dots. Large, tight ones come first: theirs say the most."""
+    places = []
+    for topic in np.unique(topics).tolist():
         members = points[topics == topic]
         middle = np.median(members, axis=0)
         spread = np.median(np.abs(members - middle) / (points.std(axis=0) + 1e-12))
-        x, y = float(middle[0]), float(np.percentile(members[:, 1], 75))
-        labels.append((spread / len(members) ** 0.25, {"label": names[topic], "x": x, "y": y}))
-    return [label for _, label in sorted(labels, key=lambda pair: pair[0])]
+        places.append(((spread + 0.1) / len(members) ** 0.5, (topic, *middle.tolist())))
+    return [place for _, place in sorted(places)]

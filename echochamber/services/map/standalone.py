@@ -1,32 +1,86 @@
-"""The map as one HTML file."""
+"""The map as one HTML file. It answers questions from the posts that it holds."""
 
+import io
+import re
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
 from echochamber.paths import ROOT, plotly_script
+from echochamber.services.groups import facets
+from echochamber.services.lenses.exporting import POST_COLUMNS, about
+from echochamber.services.lenses.table_files import write_csv
 from echochamber.services.library import Library
+from echochamber.services.library.corpora import load_corpus
 from echochamber.services.map import colourings
 from echochamber.services.map.drawing import draw_map
-from echochamber.services.map.topic_layout import lay_out
 from echochamber.services.reader import preferences
 from echochamber.services.reader.model import Reader
-from echochamber.services.reader.viewpoint import viewpoint
+from echochamber.services.reader.viewpoint import Viewpoint, viewpoint
+from echochamber.services.topics.layout import stored_layout
+from echochamber.text.times import from_seconds
 
 _MOST_COLOURINGS = 30
+_IMPORT = re.compile(r"^import .*$", re.MULTILINE)
 
 
 def standalone_page(
     library: Library, *, colour: str, view: str, dots: int, **chosen: str | None
 ) -> str:
-    with viewpoint(library, preferences.with_overrides(library, Reader(), **chosen)) as nobody:
+    reader = preferences.with_overrides(library, Reader(), **chosen)
+    layout = stored_layout(library, reader) if view == "topics" else None
+    with viewpoint(library, reader) as nobody:
         offered = [name for name in colourings.choices(nobody) if name not in ("score", "source")]
-        colours = list(dict.fromkeys([colourings.resolve(nobody, colour), *offered]))
-        layout = lay_out(nobody.catalog) if view == "topics" else None
+        # To name a column is the admin's choice to show it.
+        first = facets.resolve(colour, colourings.choices(nobody, for_admin=True))
+        colours = list(dict.fromkeys([first, *offered]))
         drawn = draw_map(nobody, layout=layout, colours=colours[:_MOST_COLOURINGS], dots=dots)
-        found = nobody.posts_at(nobody.catalog.present_rows(drawn["dots"]["id"]))
+        held = _posts(nobody, nobody.catalog.rows_of(drawn["dots"]["id"]))
     drawn["colourings"] = [vars(colouring) for colouring in drawn["colourings"]]
     templates = Environment(loader=FileSystemLoader(ROOT / "templates"), autoescape=True)
     return templates.get_template("standalone_map.html").render(
-        data=drawn | {"urls": {post.id: post.url for post in found.values() if post.url}},
+        data=drawn | held,
         plotly=plotly_script().read_text(encoding="utf-8"),
-        static=lambda name: (ROOT / "static" / name).read_text(encoding="utf-8"),
+        # The scripts become one module.
+        static=lambda name: _IMPORT.sub("", (ROOT / "static" / name).read_text(encoding="utf-8")),
     )
+
+
+def _posts(view: Viewpoint, rows: np.ndarray) -> dict[str, Any]:
+    found = list(view.posts_at(rows).values())
+    return {
+        "posts": [
+            {
+                "id": post.id,
+                "title": post.heading,
+                "url": post.url,
+                "outlet": post.outlet,
+                "published_at": post.published_at and from_seconds(post.published_at).isoformat(),
+                "csv": _csv(about(post)),
+            }
+            for post in found
+        ],
+        "csv_headings": _csv(POST_COLUMNS),
+        "words": _dots_by_word(view, [post.id for post in found]),
+    }
+
+
+def _dots_by_word(view: Viewpoint, ids: list[int]) -> dict[str, str]:
+    """As the gaps from one dot's place to the next, which are short to write."""
+    counts = load_corpus(view.connection, view.library.vocabulary, ids, [None] * len(ids)).counts
+    by_word = counts.matrix.tocsc()
+    return {
+        counts.words[word]: " ".join(
+            map(str, np.diff(by_word.indices[start:end], prepend=0).tolist())
+        )
+        for word, (start, end) in enumerate(pairwise(by_word.indptr.tolist()))
+        if end > start
+    }
+
+
+def _csv(row: list[Any]) -> str:
+    file = io.BytesIO()
+    write_csv(row, [], file)
+    return file.getvalue().decode()

@@ -51,7 +51,7 @@ def _closest_clusters(
 ) -> tuple[list[Cluster], np.ndarray]:
     """Enough of them, and which of their rows, end to end, are allowed."""
     clusters, usable = [], []
-    for number in np.argsort(-catalog.lens.topic_centres @ topic).tolist():
+    for number in np.argsort(-catalog.lens.topics.centres @ topic).tolist():
         clusters.append(catalog.cluster(number))
         usable.append(allowed.take(clusters[-1].rows))
         if sum(map(np.count_nonzero, usable)) >= _POSTS_A_TOPIC:

@@ -10,7 +10,6 @@ import numpy as np
 
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.model import Placement
-from echochamber.lens.topics import nearest_topic
 from echochamber.services.library.catalog import Catalog
 from echochamber.store.visits import Visit
 
@@ -65,10 +64,7 @@ class PlacedPosts:
 
     @cached_property
     def topics(self) -> np.ndarray:
-        centres = self.catalog.lens.topic_centres
-        return self.combine(
-            self.catalog.topics, lambda: nearest_topic(self.title_placement.positions, centres)
-        )
+        return self.combine(self.catalog.topics, lambda: self.title_placement.topics)
 
     @cached_property
     def have_a_place(self) -> np.ndarray:

@@ -34,8 +34,6 @@ class Reader:
     id: int | None = None
     preferences: Preferences = field(default_factory=Preferences)
     feed_token: str | None = None
-    key: str | None = None
-    """Names the session inside cookies and links that the server has signed."""
     is_site_reader: bool = False
     """Known by a site's own id, so that only the admin can make one or act as one."""
 

@@ -24,7 +24,7 @@ from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Preferences, Reader
 from echochamber.services.reader.revisits import distinct_pages
 from echochamber.sources.sides import Camps
-from echochamber.store import divide, marks, posts, selections, sources, visits
+from echochamber.store import divide, lenses, marks, posts, selections, sources, visits
 from echochamber.store.marks import Kind, Mark
 from echochamber.store.posts import Post
 from echochamber.store.visits import Visit
@@ -92,6 +92,10 @@ class Viewpoint:
             )
 
         return self.catalog.remember(("divide", divide.version(self.connection)), load)
+
+    @cached_property
+    def topic_names(self) -> list[str]:
+        return lenses.topic_labels(self.connection, self.catalog.stored.name, self.catalog.lens)
 
     def marked(self, kind: Kind) -> list[int]:
         return marks.post_ids(self.connection, self.reader.id or 0, kind)

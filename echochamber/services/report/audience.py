@@ -28,7 +28,7 @@ class Audience:
 def breadth_of(view: Viewpoint, reads: PlacedPosts, placed: PlacedPosts | None = None) -> Breadth:
     """Sides and outlets count all `reads`; the rest counts just those that are `placed`."""
     placed = reads if placed is None else placed
-    topic_count = len(view.catalog.lens.topic_labels)
+    topic_count = len(view.catalog.lens.topics)
     return measure_breadth(
         placed.positions, placed.topics, topic_count, sides_of(view, reads), reads.outlets
     )

@@ -6,7 +6,6 @@ from datetime import datetime
 import numpy as np
 
 from echochamber.ranking.breadth import Breadth, effective_number
-from echochamber.ranking.distance import distances
 from echochamber.services.query.placed_posts import PlacedPosts
 from echochamber.services.reader.sides import wing_names
 from echochamber.services.reader.viewpoint import Viewpoint
@@ -33,6 +32,7 @@ _SUGGESTED_FEEDS = 6
 
 @dataclass(frozen=True)
 class TopicShare:
+    id: int
     label: str
     reads: int
     read_share: float
@@ -82,12 +82,16 @@ class Report:
 def report(view: Viewpoint) -> Report:
     catalog, reads = view.catalog, view.latest_visited()
     placed = reads.take(np.flatnonzero(reads.have_a_place))
-    labels = catalog.lens.topic_labels
+    labels = view.topic_names
     read = np.bincount(placed.topics, minlength=len(labels))
     available = np.bincount(catalog.topics[view.on_the_map], minlength=len(labels))
     topics = [
-        TopicShare(label, mine, mine / max(1, len(placed)), offered / max(1, int(available.sum())))
-        for label, mine, offered in zip(labels, read.tolist(), available.tolist(), strict=True)
+        TopicShare(
+            key, label, mine, mine / max(1, len(placed)), offered / max(1, int(available.sum()))
+        )
+        for key, label, mine, offered in zip(
+            catalog.lens.topics.ids, labels, read.tolist(), available.tolist(), strict=True
+        )
     ]
     breadth = breadth_of(view, reads, placed)
     several_sided, stories_read = read_from_several_sides(view)
@@ -117,8 +121,7 @@ def _blind_spots(view: Viewpoint, topics: list[TopicShare]) -> list[BlindSpot]:
         if topics[topic].read_share < _BLIND_BELOW * topics[topic].available_share:
             rows = candidates[catalog.topics[candidates] == topic]
             if len(rows) and len(starts) < _BLIND_SPOTS:
-                gaps = distances(catalog.positions[rows], catalog.lens.topic_centres[topic])
-                typical = rows[np.argsort(gaps)[:20]]
+                typical = rows[np.argsort(-catalog.topic_strengths[rows])[:20]]
                 starts[int(typical[appeal(view, typical).argmax()])] = topics[topic]
     return [
         BlindSpot(starts[row], post)

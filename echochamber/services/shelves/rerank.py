@@ -8,8 +8,8 @@ import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.lens.corpus import Corpus
-from echochamber.lens.fit import MOST_DEFAULT_AXES, FitOptions, fit_lens_without_topics
-from echochamber.lens.model import Lens
+from echochamber.lens.fit import FitOptions, fit_lens_without_topics
+from echochamber.lens.model import MOST_DEFAULT_AXES, Lens
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.leaning import score_leaning
 from echochamber.ranking.bridge import DEFAULT_CHALLENGE, Posts

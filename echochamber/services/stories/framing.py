@@ -5,8 +5,10 @@ import re
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.stories.telling import Story
 from echochamber.store import posts
-from echochamber.text.phrases import Phrase, Wording, telling_phrases
+from echochamber.text.contrast import Group, contrast
+from echochamber.text.phrases import Phrase, Wording
 from echochamber.text.stopwords import FILLER_WORDS
+from echochamber.text.tokens import tokenize
 
 _PHRASES_A_CAMP = 5
 _SAME_WORD_LETTERS = 5
@@ -20,15 +22,19 @@ def own_phrases(view: Viewpoint, story: Story) -> dict[int, list[str]]:
     }
     if not all(by_wing.values()):
         return {}
-    said = posts.contents(view.connection, [post.id for post, _ in story.every_post])
+    said = posts.texts(view.connection, [post.id for post, _ in story.every_post])
     outlets = " ".join(post.outlet or "" for post, _ in story.every_post).lower().replace(" ", "")
-    found = {}
+    groups, wanted = [], []
     for wing, ours in by_wing.items():
-        theirs = [post for post, side in story.every_post if side.wing == 2 - wing]
-        their_text = " ".join(f"{post.title} {said[post.id].text}" for post in theirs)
+        theirs = [post.id for post, side in story.every_post if side.wing == 2 - wing]
         wordings = view.wordings_at(view.catalog.present_rows([post.id for post in ours]).tolist())
-        found[wing] = [phrase.spelling for phrase in _theirs_alone(wordings, their_text, outlets)]
-    return found
+        own = _theirs_alone(wordings, " ".join(map(said.__getitem__, theirs)), outlets)
+        wanted.append({tuple(tokenize(phrase.key)) for phrase in own})
+        groups.append(Group([said[post.id] for post in ours], [post.outlet for post in ours]))
+    found = contrast(
+        groups[0], groups[1], _PHRASES_A_CAMP, is_wanted=lambda words, group: words in wanted[group]
+    )
+    return {wing: [one.phrase for one in own] for wing, own in zip(by_wing, found, strict=True)}
 
 
 def _theirs_alone(wordings: list[Wording], other_text: str, outlets: str) -> list[Phrase]:
@@ -50,10 +56,4 @@ def _theirs_alone(wordings: list[Wording], other_text: str, outlets: str) -> lis
         is_own &= "".join(word[0] for word in phrase.words) not in abbreviations
         return is_stressed and is_own and phrase.key.replace(" ", "") not in outlets
 
-    return telling_phrases(
-        wordings,
-        lambda word: sum(one.flat.count(f" {word} ") for one in wordings) or 1,
-        _PHRASES_A_CAMP,
-        least_uses=1,
-        is_wanted=is_unshared,
-    )
+    return [phrase for one in wordings for phrase in one.phrases if is_unshared(phrase)]

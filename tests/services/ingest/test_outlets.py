@@ -5,11 +5,10 @@ import pytest
 from echochamber.errors import InputError
 from echochamber.services.ingest import removal
 from echochamber.services.lenses import fitting
-from echochamber.services.query.filters import PostFilter
-from echochamber.services.reader import browsing, visiting
+from echochamber.services.reader import visiting
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.report.bubble import report
-from tests.helpers import add, new_reader, post, posts
+from tests.helpers import add, new_reader, post, posts, unread_of
 from tests.services.ingest.stored import stored
 
 
@@ -70,9 +69,7 @@ def test_a_muted_outlet_is_one_of_the_real_ones(library, load, typed):
     load("a.jsonl", record(1, "vox.com/"), record(2, "Other"))
     reader = new_reader(library, muted_outlets=[typed])
     assert reader.preferences.muted_outlets == ["vox.com"]
-    assert [one.outlet for one in browsing.unread(library, reader, PostFilter(), 9).items] == [
-        "Other"
-    ]
+    assert [one.outlet for one in unread_of(library, reader).items] == ["Other"]
 
 
 def test_muting_an_outlet_that_is_not_here_is_refused_with_a_hint(library, load):

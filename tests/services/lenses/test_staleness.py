@@ -24,7 +24,7 @@ def test_a_new_subject_brings_a_refit_that_knows_it(library, fitted):
     assert fitting.refit_if_outgrown(library)
     assert any(
         set(label.split(", ")) <= set(VIRUS.split())
-        for label in library.catalogs.get().lens.topic_labels
+        for label in library.catalogs.get().lens.topics.labels
     )
     assert not staleness.is_outgrown(library)
 

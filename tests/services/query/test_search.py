@@ -5,12 +5,11 @@ import pytest
 
 from echochamber.errors import InputError
 from echochamber.services.ingest import removal
-from echochamber.services.query.filters import EVERYTHING
 from echochamber.services.reader import browsing
 from echochamber.services.reader.model import Reader
 from echochamber.store import changes
 from echochamber.store.caches import block_index
-from tests.helpers import add, new_reader
+from tests.helpers import add, new_reader, unread_of
 
 RECORDS = [
     {"id": "body", "title": "Notes", "text": "The white cat left the house with an otter."},
@@ -79,7 +78,7 @@ def found(library, query, **options):
 
 
 def unread(library, reader):
-    return {one.external_id for one in browsing.unread(library, reader, EVERYTHING, 1000).items}
+    return {one.external_id for one in unread_of(library, reader).items}
 
 
 def test_search_finds_exactly_these(library):

@@ -13,7 +13,7 @@ from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.shelves import freshness
 from echochamber.sources.sample import sample_posts
-from tests.helpers import add, names, new_reader, picks, post, write_lines
+from tests.helpers import add, names, new_reader, picks, post, unread_of, write_lines
 
 GERMAN = (
     "Die Regierung plant ein neues Gesetz für das kommende Jahr, sagte die Ministerin am Abend."
@@ -143,7 +143,7 @@ def test_dismissed_and_muted_posts_leave_both_shelves(library, ids, strategy):
     )
     visiting.mark(library, reader, extra["rent-20"], "dismissed", on=True)
     assert not set(extra) & set(names(picks(library, reader, strategy, 100)))
-    unread = browsing.unread(library, reader, PostFilter(), 100)
+    unread = unread_of(library, reader)
     assert unread.total == len(unread.items) == 31
 
 
@@ -215,7 +215,7 @@ def test_unread_lists_exactly_what_may_be_offered(library, ids, chosen):
     add(library, [{"text": GERMAN}, post("rent", 30, outlet="Loud"), post("rent", 31, nsfw=True)])
     reader = new_reader(library, ids["rent-0"], **chosen)
     visiting.mark(library, reader, ids["rent-1"], "dismissed", on=True)
-    unread = browsing.unread(library, reader, PostFilter(), 100)
+    unread = unread_of(library, reader)
     with viewpoint(library, reader) as view:
         assert sorted(one.id for one in unread.items) == view.catalog.ids[view.offerable()].tolist()
     assert unread.total == len(unread.items)

@@ -1,0 +1,1 @@
+"""A lens's topics: describing and renaming them."""

@@ -1,0 +1,155 @@
+// The map's questions: search, filters, picking a group out, the lasso, and the list of answers.
+// `library` answers them. It is the server, or the posts inside a standalone file.
+
+import { paint } from "./colours.js";
+import { placeLabels } from "./labels.js";
+import { drawDots, showWhole, zoomOf } from "./plot.js";
+
+const TYPING_MS = 250;
+const MOST_CORNERS = 80;
+const element = (tag, properties, ...children) => {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+};
+const posts = (count) => `${count.toLocaleString()} ${count === 1 ? "post" : "posts"}`;
+
+function caption({ dots, total, centroid, pending }) {
+  if (pending) return "Laying out the topics. This takes a few seconds…";
+  const count = dots.id.length < total ? `${dots.id.length.toLocaleString()} of ` : "";
+  const size = dots.comments.some(Boolean) ? " · larger dots have more comments" : "";
+  return `${count}${posts(total)}${size}${centroid ? " · ★ you" : ""}`;
+}
+
+function fillChoices(select, names, chosen = "") {
+  const listed = JSON.stringify(names);
+  if (select.dataset.listed !== listed) select.replaceChildren(select.options[0], ...names.toSorted(Intl.Collator().compare).map((name) => new Option(name.slice(0, 80), name)));
+  Object.assign(select, { value: chosen, hidden: !names.length }).dataset.listed = listed;
+}
+
+export class Explorer {
+  question = { outlet: [] };
+  #latest = 0;
+
+  constructor(root, library) {
+    Object.assign(this, { root, library, form: root.querySelector(".questions"), plot: root.querySelector(".plot") });
+    let typing;
+    this.form.addEventListener("submit", (event) => event.preventDefault());
+    this.form.addEventListener("input", ({ target: { name, value } }) => {
+      clearTimeout(typing);
+      if (name === "drag") Plotly.relayout(this.plot, { dragmode: value });
+      else if (name === "outlet") this.ask({ outlet: [...new Set([...this.question.outlet, value])] });
+      else {
+        this.question[name] = value.trim();
+        typing = setTimeout(() => this.refresh(), name === "picked" ? 0 : TYPING_MS);
+      }
+    });
+    root.querySelector(".whole").addEventListener("click", () => showWhole(this.plot));
+    root.querySelector(".legend").addEventListener("click", ({ target }) => {
+      const value = target.closest("button")?.value;
+      if (value) this.ask({ picked: value === this.question.picked ? "" : value });
+    });
+  }
+
+  ask(changes) {
+    Object.assign(this.question, changes);
+    for (const name of ["q", "since", "until"]) if (name in changes) this.form.elements[name].value = changes[name];
+    return this.refresh();
+  }
+
+  async refresh() {
+    const mine = ++this.#latest;
+    const isAsked = Object.values(this.question).some((value) => value?.length);
+    try {
+      const [data, answers] = await Promise.all([this.library.draw(this.question), isAsked && this.library.list(this.question, 0)]);
+      if (mine !== this.#latest) return;
+      this.data = data;
+      this.#listAnswers(answers);
+      await this.#draw();
+      this.library.onDrawn?.(data);
+    } catch (error) {
+      if (mine !== this.#latest) return;
+      this.#listAnswers(null);
+      this.library.onFailure(error);
+    }
+  }
+
+  async #draw() {
+    const { root, data, question, form, plot } = this;
+    const painted = paint(data, question.picked);
+    root.classList.add("drawn");
+    root.querySelector(".legend").replaceChildren(...painted.key);
+    root.querySelector(".caption").textContent = caption(data);
+    fillChoices(form.elements.outlet, data.outlets);
+    fillChoices(form.elements.picked, painted.groups, question.picked);
+    const isFirst = !plot.data;
+    await drawDots(root, data, painted, { openId: this.library.openId?.(), region: question.region, dragmode: form.elements.drag.value });
+    this.#label();
+    if (!isFirst) return;
+    plot.on("plotly_relayout", () => this.#label());
+    plot.on("plotly_relayouting", () => root.querySelector(".labels").replaceChildren());
+    plot.on("plotly_doubleclick", () => showWhole(plot));
+    plot.on("plotly_click", ({ points }) => this.library.open(points[0].customdata));
+    plot.on("plotly_selected", (selection) => selection?.lassoPoints && this.#encircle(selection.lassoPoints));
+    plot.on("plotly_hover", () => plot.classList.add("over-dot"));
+    plot.on("plotly_unhover", () => plot.classList.remove("over-dot"));
+  }
+
+  #label() {
+    const zoom = zoomOf(this.plot);
+    this.root.querySelector(".whole").hidden = Math.abs(zoom - 1) < 0.01 && this.form.elements.drag.value !== "pan";
+    placeLabels(this.root, this.data, zoom, ({ id, query, post }) => {
+      if (post) this.library.open(post);
+      else this.ask(id ? { topic: String(id), region: null } : { q: query });
+    });
+  }
+
+  #encircle({ x, y }) {
+    const step = Math.ceil(x.length / MOST_CORNERS);
+    const region = x.flatMap((_, corner) => (corner % step ? [] : [x[corner], y[corner]].map((value) => Number(value.toPrecision(5)))));
+    if (region.length >= 6) this.ask({ region });
+  }
+
+  // Each part of the question, as a button that takes it back.
+  #chips() {
+    const { q, since, until, outlet, picked, topic, region } = this.question;
+    const chips = [
+      [topic && (this.data?.topics.find(({ id }) => String(id) === topic)?.label ?? `topic ${topic}`), { topic: "" }],
+      [q && `“${q}”`, { q: "" }],
+      [picked, { picked: "" }],
+      [region && "inside the lasso", { region: null }],
+      [since && `from ${since}`, { since: "" }],
+      [until && `to ${until}`, { until: "" }],
+      ...outlet.map((name) => [name, { outlet: outlet.filter((other) => other !== name) }]),
+    ];
+    return chips.filter(([text]) => text).map(([text, without]) => element("button", { type: "button", className: "tag", title: "Take this away", onclick: () => this.ask(without) }, `${text} ×`));
+  }
+
+  #listAnswers(answers) {
+    const [box, chips] = [this.root.querySelector(".answers"), this.#chips()];
+    const wanted = JSON.stringify([this.question, answers?.total]);
+    // A visit redraws the map, and must not take the list back to its top.
+    if (box.dataset.showing === wanted) return;
+    box.dataset.showing = wanted;
+    box.hidden = !chips.length;
+    const links = answers?.total ? this.library.links(this.question).map(([text, properties]) => element("a", properties, text)) : [];
+    const count = element("b", { role: "status" }, answers ? posts(answers.total) : "");
+    const list = element("ol", { className: "rows" });
+    box.replaceChildren(element("p", { className: "inline" }, count, ...chips, element("span", { className: "grow" }), ...links), list);
+    if (answers) this.#addAnswers(list, answers);
+  }
+
+  #addAnswers(list, { items, next_cursor }) {
+    for (const post of items) {
+      const about = [post.outlet, post.published_at?.slice(0, 10)].filter(Boolean).join(" · ");
+      list.append(element("li", {}, element("span", { className: "grow", dir: "auto" }, ...this.library.opener(post)), element("small", {}, about)));
+    }
+    if (!next_cursor) return;
+    const more = element("li", {}, element("button", { type: "button", className: "quiet" }, "Show more"));
+    more.onclick = () => {
+      more.remove();
+      this.library.list(this.question, next_cursor).then((next) => this.#addAnswers(list, next), this.library.onFailure);
+    };
+    list.append(more);
+  }
+}
