@@ -23,6 +23,10 @@ _ROUNDS_BY_WORDS = 2
 _STARTS_FOR_A_GIVEN_COUNT = 5
 _SAME_TOPIC_DISTANCE = 0.5
 """Small clusters are joined while their mean cosine distance is below this."""
+_FEWEST_SHARED_WORDS = 0.05
+"""As a cosine."""
+_SMALL_CLUSTERS = 2
+"""Times the square root of the number of texts."""
 _SMALLEST_SHARE = 0.002
 _WORDS_A_TOPIC = 300
 
@@ -33,7 +37,7 @@ def with_topics(
     """With no `count`, the texts decide. Topics that `earlier` had too keep their ids and names."""
     sample = corpus.take(np.sort(np.random.default_rng(0).permutation(len(corpus))[:_SAMPLE]))
     subjects, positions = lens.subject_words(sample), lens.place(sample).positions
-    places = _clusters(_points(lens, subjects), count)
+    places = _clusters(_points(lens, subjects), subjects, count)
     # A topic is what its words take in, which is not quite the cluster that they came from.
     for _ in range(_ROUNDS_BY_WORDS):
         words = _own_words(subjects, places)
@@ -58,7 +62,7 @@ def _points(lens: Lens, subjects: sparse.csr_array) -> np.ndarray:
     return unit_rows((project(subjects, components) - components @ mean).round(5))
 
 
-def _clusters(points: np.ndarray, count: int | None) -> np.ndarray:
+def _clusters(points: np.ndarray, subjects: sparse.csr_array, count: int | None) -> np.ndarray:
     """Each point's cluster, numbered from 0. One that is too small to be a topic is -1."""
     if len(points) < 2 or not points.any():
         return np.zeros(len(points), int)
@@ -68,19 +72,25 @@ def _clusters(points: np.ndarray, count: int | None) -> np.ndarray:
     # Threads add up in any order. The limit holds only for libraries that are already imported.
     with threadpool_limits(1):
         points = _drawn_together(points).round(2)
-        distinct = np.random.default_rng(0).permutation(np.unique(points, axis=0))
-        starts = distinct[: count or min(2 * math.isqrt(len(points)), len(points) // 2)]
-        # Many small clusters need no careful start, since they are joined afterwards.
-        init, tries = ("k-means++", _STARTS_FOR_A_GIVEN_COUNT) if count else (starts, 1)
-        small = KMeans(len(starts), init=init, n_init=tries, max_iter=_MOST_ROUNDS, random_state=0)
-        small.fit(points)
-    clusters = small.labels_
-    if not count and small.n_clusters > 1:
+        wanted = count or min(_SMALL_CLUSTERS * math.isqrt(len(points)), len(points) // 2)
+        small = KMeans(
+            min(wanted, len(np.unique(points, axis=0))),
+            n_init=_STARTS_FOR_A_GIVEN_COUNT if count else 1,
+            max_iter=_MOST_ROUNDS,
+            random_state=0,
+        ).fit(points)
+    used, clusters = np.unique(small.labels_, return_inverse=True)
+    if not count and len(used) > 1:
         joined = AgglomerativeClustering(
             None, metric="precomputed", linkage="average", distance_threshold=_SAME_TOPIC_DISTANCE
         )
-        centres = unit_rows(small.cluster_centers_)
-        clusters = joined.fit_predict(1 - centres @ centres.T)[clusters]
+        centres, words = (
+            unit_rows(small.cluster_centers_[used]),
+            unit_rows(_means(subjects, clusters)),
+        )
+        # Seen from the mean, two small subjects can lie the same way and share no word.
+        likeness = centres @ centres.T * (words @ words.T > _FEWEST_SHARED_WORDS)
+        clusters = joined.fit_predict(1 - likeness)[clusters]
     is_kept = np.bincount(clusters) > (0 if count else _SMALLEST_SHARE * len(points))
     return np.where(is_kept, is_kept.cumsum() - 1, -1)[clusters]
 
