@@ -12,7 +12,7 @@ from echochamber.http.limits import new_session_token
 from echochamber.schemas import reader as schemas
 from echochamber.schemas.posts import PostList
 from echochamber.services.reader import browsing, preferences, sessions, visiting
-from echochamber.store.marks import Kind
+from echochamber.store.sessions.marks import Kind
 
 calls = Calls("reader", __name__, description="One reader's session.")
 

@@ -22,8 +22,8 @@ from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.shelves.choosing import shelf
 from echochamber.services.shelves.dissent import dissents
 from echochamber.services.shelves.freshness import new_showings, record_showings
-from echochamber.store.marks import Kind
 from echochamber.store.posts import Content, Post
+from echochamber.store.sessions.marks import Kind
 from echochamber.text.phrasing import shorten
 from echochamber.text.times import from_seconds
 from echochamber.web.feedback import announce

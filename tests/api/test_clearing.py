@@ -5,7 +5,7 @@ import time
 import pytest
 
 from echochamber.services.ingest import subscriptions
-from echochamber.store import clearings
+from echochamber.store.sessions import clearings
 from tests.helpers import Api, add, post, write_lines
 from tests.news import a_day
 

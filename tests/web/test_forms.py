@@ -6,7 +6,7 @@ import pytest
 
 from echochamber.services.ingest import subscriptions
 from echochamber.services.reader import devices
-from echochamber.store import visits
+from echochamber.store.sessions import visits
 from tests.helpers import add, post, posts, text_of
 
 

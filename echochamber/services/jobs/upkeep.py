@@ -11,13 +11,13 @@ from echochamber.store import (
     changes,
     jobs,
     lenses,
-    marks,
     post_writes,
     selections,
     sessions,
     sources,
     stories,
 )
+from echochamber.store.sessions import marks
 
 _DAY = 86_400
 IDLE_SESSION_DAYS = 30

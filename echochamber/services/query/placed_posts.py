@@ -11,7 +11,7 @@ import numpy as np
 from echochamber.lens.corpus import Corpus
 from echochamber.lens.model import Placement
 from echochamber.services.library.catalog import Catalog
-from echochamber.store.visits import Visit
+from echochamber.store.sessions.visits import Visit
 
 
 @dataclass(frozen=True)

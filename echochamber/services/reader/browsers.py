@@ -15,8 +15,8 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from echochamber.errors import NotFoundError
 from echochamber.services.library import Library, admin
 from echochamber.services.reader.devices import link
-from echochamber.store import sessions, state, visits
-from echochamber.store.sessions import OWNER, Session, devices
+from echochamber.store import sessions, state
+from echochamber.store.sessions import OWNER, Session, devices, visits
 from echochamber.store.sessions.devices import Device
 
 LINK_MINUTES = 15

@@ -14,9 +14,10 @@ from echochamber.services.reader.model import Reader
 from echochamber.services.reader.sides import described_at
 from echochamber.services.reader.unread import ReadState, read_state
 from echochamber.services.reader.viewpoint import viewpoint
-from echochamber.store import marks, outlets, posts, selections
+from echochamber.store import outlets, posts, selections
 from echochamber.store.posts import Content, Post
 from echochamber.store.selections import Selection
+from echochamber.store.sessions import marks
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from echochamber.services.library import Library
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.unread import Scope, read_state
 from echochamber.services.reader.visiting import lock_session
-from echochamber.store import clearings, marks, visits
+from echochamber.store.sessions import clearings, marks, visits
 
 
 @dataclass(frozen=True)

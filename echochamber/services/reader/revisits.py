@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from echochamber.store.visits import Visit
+from echochamber.store.sessions.visits import Visit
 
 _COUNTER = re.compile(r"\s*[(\[][\d,.+]+[)\]]\s*")
 """As in "Inbox (3)"."""

@@ -13,9 +13,9 @@ from echochamber.services.library import Library
 from echochamber.services.reader import clearing, visiting
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.unread import ReadState, Scope, read_state
-from echochamber.store import marks, posts
+from echochamber.store import posts
 from echochamber.store.posts import Content, Post
-from echochamber.store.sessions import syncs
+from echochamber.store.sessions import marks, syncs
 from echochamber.store.sessions.devices import Device
 from echochamber.store.sources import StoredSource
 

@@ -14,8 +14,9 @@ from echochamber.services.library.post_index import NO_STORY, PostIndex
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Reader
-from echochamber.store import clearings, selections, sources, stories, visits
+from echochamber.store import selections, sources, stories
 from echochamber.store.selections import ALL_POSTS
+from echochamber.store.sessions import clearings, visits
 from echochamber.store.sources import StoredSource
 
 

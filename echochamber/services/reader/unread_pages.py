@@ -7,8 +7,9 @@ import numpy as np
 from echochamber.errors import InputError
 from echochamber.services.library.post_index import NO_STORY, PostIndex
 from echochamber.services.reader.unread import ReadState, Scope
-from echochamber.store import posts, visits
+from echochamber.store import posts
 from echochamber.store.posts import Post
+from echochamber.store.sessions import visits
 
 _OUTLETS_NAMED_FROM = 8
 

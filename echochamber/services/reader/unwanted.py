@@ -6,8 +6,9 @@ import sqlalchemy as sa
 from echochamber.services.library import Library
 from echochamber.services.query.filters import PostFilter
 from echochamber.services.reader.model import Preferences, Reader
-from echochamber.store import marks, selections, visits
+from echochamber.store import selections
 from echochamber.store.selections import Selection
+from echochamber.store.sessions import marks, visits
 
 
 def visible(preferences: Preferences) -> Selection:

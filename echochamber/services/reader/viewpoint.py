@@ -24,10 +24,11 @@ from echochamber.services.reader import unwanted
 from echochamber.services.reader.model import Preferences, Reader
 from echochamber.services.reader.revisits import distinct_pages
 from echochamber.sources.sides import Camps
-from echochamber.store import divide, lenses, marks, posts, selections, sources, visits
-from echochamber.store.marks import Kind, Mark
+from echochamber.store import divide, lenses, posts, selections, sources
 from echochamber.store.posts import Post
-from echochamber.store.visits import Visit
+from echochamber.store.sessions import marks, visits
+from echochamber.store.sessions.marks import Kind, Mark
+from echochamber.store.sessions.visits import Visit
 from echochamber.text.phrases import Wording
 
 RECENT_VISITS = 2000

@@ -16,10 +16,11 @@ from echochamber.services.query.filters import timestamp
 from echochamber.services.reader.model import Reader
 from echochamber.sources.addresses import outlet_of
 from echochamber.sources.records import Problem
-from echochamber.store import clearings, marks, outlets, posts, sessions, visits
+from echochamber.store import outlets, posts, sessions
 from echochamber.store.database import in_parts
+from echochamber.store.sessions import clearings, marks, visits
+from echochamber.store.sessions.visits import NewVisit, Visit
 from echochamber.store.sources import API_SOURCE
-from echochamber.store.visits import NewVisit, Visit
 from echochamber.text.times import from_seconds
 
 _CLOCK_SLACK = 300

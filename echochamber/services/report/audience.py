@@ -12,7 +12,8 @@ from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.query.placed_posts import PlacedPosts
 from echochamber.services.reader.sides import sides_of
 from echochamber.services.reader.viewpoint import Viewpoint
-from echochamber.store import posts, visits
+from echochamber.store import posts
+from echochamber.store.sessions import visits
 from echochamber.store.sources import API_SOURCE
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from echochamber.services.library import Library
 from echochamber.services.reader.model import Reader
 from echochamber.services.reader.viewpoint import Viewpoint
-from echochamber.store import marks, posts, sessions
+from echochamber.store import posts, sessions
+from echochamber.store.sessions import marks
 
 SITTING_GAP = 3600
 """A break this long ends a sitting. Within one, a reload leaves the shelves as they were."""

@@ -7,8 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from echochamber.store import clearings, tables
+from echochamber.store import tables
 from echochamber.store.database import rows_where_in, upsert
+from echochamber.store.sessions import clearings
 from echochamber.store.tables import marks, sessions, visits
 
 OWNER = "owner"
