@@ -6,6 +6,7 @@ Parts are blanked, not cut, so an offset into the result is an offset into the o
 import re
 
 QUOTED_LINE = re.compile(r"^[ \t]*(?:>|&gt;).*", re.MULTILINE)
+SPEECH = re.compile(r'["“][^"“”\n]{0,600}["”]')
 
 _EDIT_MARK = re.compile(
     r"""

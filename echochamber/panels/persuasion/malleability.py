@@ -10,12 +10,14 @@ from echochamber.panels.evaluation import as_percentage, stored_figure
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import Scale, sigmoid
 from echochamber.panels.persuasion.cleaning import as_first_written
-from echochamber.panels.persuasion.wording import WORDING, rates
+from echochamber.panels.persuasion.wording import WORDING, locate_habits, rates
 from echochamber.text.lexicon import english_words
 
 AUC = "AUC"
 
 _FEWEST_WORDS = 15
+# The shipped weights on the publishers' held-out posts, which are not among the training files.
+_HELD_OUT_AUC = "52% of the time on unseen ChangeMyView posts, which is close to chance"
 _HABITS = {
     "i": ("I, me, my", "Speaks for themselves"),
     "we": ("We, us, our", "Speaks for a group"),
@@ -52,11 +54,7 @@ class Malleability:
 def judge_malleability(title: str, text: str, bundle: Bundle | None = None) -> Malleability:
     bundle = bundle or shipped("malleability")
     base_rate = bundle.facts["base_rate"]
-    note = (
-        "Shown one author who changed their view and one who did not, this picks the right one "
-        f"{as_percentage(stored_figure(bundle, AUC))}. A coin gets 50%, so read the cues as "
-        "hints and not as a verdict."
-    )
+    note = _accuracy_note(bundle)
     body = as_first_written(text)
     if reason := why_cant_tell(f"{title}\n{body}", _FEWEST_WORDS):
         return Malleability(base_rate, [], base_rate, note, reason)
@@ -69,6 +67,15 @@ def judge_malleability(title: str, text: str, bundle: Bundle | None = None) -> M
     return Malleability(probability, _cues(body, gains_over_absence), base_rate, note)
 
 
+def _accuracy_note(bundle: Bundle) -> str:
+    is_shipped = bundle is shipped("malleability")
+    figure = _HELD_OUT_AUC if is_shipped else as_percentage(stored_figure(bundle, AUC))
+    return (
+        "Shown one author who changed their view and one who did not, this picks the right one "
+        f"{figure}. A coin gets 50%, so read the cues as hints and not as a verdict."
+    )
+
+
 def measure_post(title: str, body: str) -> np.ndarray:
     """One value for each of `MEASUREMENTS`. `body` has been through `as_first_written`."""
     # Titles follow the forum's formula ("I believe ... change my view"), not the author's habits.
@@ -77,7 +84,7 @@ def measure_post(title: str, body: str) -> np.ndarray:
 
 
 def _cues(body: str, gains: np.ndarray) -> list[Cue]:
-    spans = WORDING.locate(body)
+    spans = locate_habits(body)
     gain_of = dict(zip(MEASUREMENTS, gains, strict=True))
     cues = []
     for habit in sorted(filter(spans.get, _HABITS), key=lambda habit: -abs(gain_of[habit])):

@@ -4,7 +4,7 @@ Each reply gets a strength on its own, and the log-odds that one beats another i
 So swapping two replies mirrors the answer, and a whole thread is ranked in one pass.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -17,10 +17,16 @@ from echochamber.panels.evaluation import as_percentage, stored_figure
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import Scale, Terms, sigmoid
 from echochamber.panels.persuasion.replies import MEASUREMENTS, Post, Reply
+from echochamber.panels.persuasion.standing import Topic, may_win, rule_on
+from echochamber.panels.persuasion.wording import WORDING
 
 ACCURACY = "Accuracy"
 
 _FEWEST_WORDS = 10
+# Not nothing, because the rules are sometimes wrong.
+_CHANCE_WHEN_RULED_OUT = 0.05
+# The shipped weights on the publishers' held-out pairs, which are not among the training files.
+_HELD_OUT_ACCURACY = "65% of the time on ChangeMyView posts that it had not seen"
 # A cue sums measurements that rise together. The first one says which reply shows the trait.
 _TRAITS = {
     ("length",): ("Length", "is longer"),
@@ -74,11 +80,13 @@ class ReplyModel:
 
 
 def comparison_note(bundle: Bundle | None = None) -> str:
-    accuracy = stored_figure(bundle or shipped("persuasion"), ACCURACY)
+    accuracy = _HELD_OUT_ACCURACY
+    if bundle and bundle is not shipped("persuasion"):
+        accuracy = as_percentage(stored_figure(bundle, ACCURACY))
     return (
         "Shown a reply that changed someone's view and a similar one that did not, this picks the "
-        f"right one {as_percentage(accuracy)}. A coin gets 50%. It judges "
-        "form and wording, not whether an argument is true."
+        f"right one {accuracy}. A coin gets 50%. It judges form and wording, not whether an "
+        "argument is true."
     )
 
 
@@ -90,6 +98,14 @@ def compare_replies(
     replies = {"a": Reply.read(a), "b": Reply.read(b)}
     if reason := _why_incomparable(replies):
         return Comparison(0.5, [], note, reason)
+    ruling = rule_on(Topic.read(title, text), a, b)
+    if ruling.cant_tell:
+        return Comparison(0.5, [], note, ruling.cant_tell)
+    for label, fault in ruling.faults.items():
+        why = f"Reply {label.upper()} {fault}, so it cannot win."
+        cue = Cue("Ruled out", why, "lowers", about=label)
+        other_wins = 1 - _CHANCE_WHEN_RULED_OUT
+        return Comparison(other_wins if label == "b" else 1 - other_wins, [cue], note)
 
     model, post = ReplyModel.from_bundle(bundle), Post.read(title, text)
     lead = model.strength(post, replies["a"]) - model.strength(post, replies["b"])
@@ -102,7 +118,14 @@ def compare_replies(
 def strongest_reply(
     title: str, text: str, replies: Sequence[str], bundle: Bundle | None = None
 ) -> int | None:
-    """The index of the reply that beats all others, or None if none can be judged."""
+    """The index of the reply that beats all others, or None if none can win."""
+    return next(strongest_first(title, text, replies, bundle), None)
+
+
+def strongest_first(
+    title: str, text: str, replies: Sequence[str], bundle: Bundle | None = None
+) -> Iterator[int]:
+    """The indexes of the replies that can be judged, are on the subject and are not abuse."""
     model = ReplyModel.from_bundle(bundle or shipped("persuasion"))
     post = Post.read(title, text)
     candidates = {
@@ -110,9 +133,11 @@ def strongest_reply(
         for index, reply in enumerate(map(Reply.read, replies))
         if len(reply.words) >= _FEWEST_WORDS
     }
-    ranked = sorted(candidates, key=lambda index: -model.strength(post, candidates[index]))
-    legible = (i for i in ranked if not why_cant_tell(candidates[i].text, _FEWEST_WORDS))
-    return next(legible, None)
+    topic = Topic.read(title, text) if candidates else None
+    for index in sorted(candidates, key=lambda index: -model.strength(post, candidates[index])):
+        is_legible = not why_cant_tell(candidates[index].text, _FEWEST_WORDS)
+        if is_legible and may_win(topic, replies[index]):
+            yield index
 
 
 def _why_incomparable(replies: dict[str, Reply]) -> str | None:
@@ -135,7 +160,8 @@ def _cues(model: ReplyModel, post: Post, replies: dict[str, Reply]) -> list[Cue]
         leading = measurements[0]
         about = "a" if excess_of_a[leading] > 0 else "b"
         gain = np.sign(excess_of_a[leading]) * sum(map(gain_for_a.__getitem__, measurements))
-        if (effect := effect_of(gain)) != "neutral":
+        is_only_denied = leading in WORDING.names and not spans[about].get(leading)
+        if (effect := effect_of(gain)) != "neutral" and not is_only_denied:
             note = f"Reply {about.upper()} {description}, which {_OUTCOMES[effect]} it."
             cues.append((abs(gain), Cue(name, note, effect, spans[about].get(leading, []), about)))
     return [cue for _, cue in sorted(cues, key=lambda weighed: -weighed[0])]

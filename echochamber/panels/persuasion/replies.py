@@ -8,7 +8,7 @@ import numpy as np
 
 from echochamber.panels.cues import Span
 from echochamber.panels.persuasion.cleaning import as_first_written
-from echochamber.panels.persuasion.wording import WORDING, rates
+from echochamber.panels.persuasion.wording import WORDING, locate_habits, rates
 from echochamber.text.lexicon import LINK, english_words
 from echochamber.text.own_words import QUOTED_LINE, blank
 from echochamber.text.stopwords import ENGLISH_STOP_WORDS
@@ -79,7 +79,7 @@ class Reply:
     def locate(self) -> dict[str, list[Span]]:
         """The spans behind those measurements that can be pointed at."""
         prose = blank(self.text, LINK)
-        spans = dict(WORDING.locate(self.text))
+        spans = locate_habits(self.text)
         spans["links"] = [link.span() for link in LINK.finditer(self.text)]
         spans["quotes"] = [quote.span() for quote in QUOTED_LINE.finditer(self.original)]
         for name in ("emphasis", "figures", "questions"):

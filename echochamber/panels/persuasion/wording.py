@@ -1,5 +1,7 @@
 """Word lists for the ways people state a view and argue against one."""
 
+from echochamber.panels.cues import Span
+from echochamber.panels.negation import denial_start
 from echochamber.text.lexicon import Lexicon
 
 WORDING = Lexicon(
@@ -45,8 +47,17 @@ WORDING = Lexicon(
     }
 )
 
+_DENIABLE = frozenset(("absolutes", "invitations", "concessions", "heated", "examples", "reasons"))
 # Without it, one hedge in a ten-word text would count as an extreme habit.
 _PADDING_WORDS = 30
+
+
+def locate_habits(text: str) -> dict[str, list[Span]]:
+    """Each list's matches, less the denied ones: "not always" is no absolute."""
+    return {
+        name: [span for span in spans if name not in _DENIABLE or denial_start(text, *span) is None]
+        for name, spans in WORDING.locate(text).items()
+    }
 
 
 def rates(words: list[str]) -> list[float]:

@@ -32,7 +32,7 @@ _TRAITS = {
     "image": _Trait("Evidence", "It links to a picture", "Link to a picture as evidence."),
     "proof": _Trait("Offer of proof", "It mentions proof"),
 }
-_LENGTH_ADVICE = "Give more detail. Longer requests are granted more often."
+LENGTH_ADVICE = "Give more detail. Longer requests are granted more often."
 _READINGS = {
     "raises": "which goes with requests that are granted",
     "lowers": "which goes with requests that are passed over",
@@ -72,7 +72,7 @@ def explain(
     note = f"It is {size} than a typical request, {_READINGS[effect_of(gain)]}."
     cues.append((gain, Cue("Length", note, effect_of(gain))))
     if excess_length < 0:
-        advice.append((-gain, _LENGTH_ADVICE))
+        advice.append((-gain, LENGTH_ADVICE))
 
     helpful = [tip for gain, tip in sorted(advice, reverse=True) if effect_of(gain) == "raises"]
     cues.sort(key=lambda weighed: -abs(weighed[0]))

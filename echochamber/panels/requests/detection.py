@@ -7,7 +7,7 @@ import re
 
 from echochamber.panels.bundle import Bundle
 from echochamber.text.lexicon import english_words
-from echochamber.text.own_words import blank, own_words
+from echochamber.text.own_words import SPEECH, blank, own_words
 
 _REQUEST_TAG = re.compile(
     r"""
@@ -19,7 +19,6 @@ _REQUEST_TAG = re.compile(
 )
 # Debaters ask to be convinced, and givers and thankers use the same words as those who ask.
 _OTHER_TAG = re.compile(r"\bcmv\b|change my (?:view|mind)|\[(?:offer|thanks)\]", re.IGNORECASE)
-_SPEECH = re.compile(r'["“][^"“”\n]{0,600}["”]')
 
 _SOMEONE = r"(?:any ?one|any ?body|some ?one|some ?body|any of you|one of you|you guys|a kind \w+)"
 _GIVE = (
@@ -84,7 +83,7 @@ def is_request(title: str, text: str, bundle: Bundle | None = None) -> bool:
         return True
     if _OTHER_TAG.search(title):
         return False
-    words = english_words(blank(f"{title}\n{own_words(text)}", _SPEECH))
+    words = english_words(blank(f"{title}\n{own_words(text)}", SPEECH))
     personal = sum(word in _FIRST_PERSON for word in words) >= _PERSONAL_SHARE * len(words)
     if len(words) > _WORDS_OF_A_NOTE and not personal:
         return False

@@ -9,12 +9,16 @@ import numpy as np
 
 from echochamber.panels.cues import Span
 from echochamber.panels.requests.requester import FACTS
-from echochamber.panels.requests.wording import WORDING
+from echochamber.panels.requests.wording import WORDING, blank_denials
 from echochamber.text.lexicon import LINK, english_words
 from echochamber.text.own_words import blank, blank_edits
 from echochamber.text.times import from_seconds
 
-_IMAGE = re.compile(r"imgur\.|i\.redd\.it|\.(?:jpe?g|png|gif|webp)\b", re.IGNORECASE)
+_IMAGE = re.compile(
+    r"imgur\.|i\.redd\.it|flickr\.|ibb\.co|postimg\.|photo|picture|image"
+    r"|\.(?:jpe?g|png|gif|webp|heic)\b",
+    re.IGNORECASE,
+)
 _MARKS = {
     "exclamations": re.compile(r"!"),
     "figures": re.compile(r"\d+"),
@@ -58,12 +62,12 @@ class View(Enum):
 class RequestText:
     title: str
     body: str
-    """With edits blanked, since they are mostly thanks for help that has come."""
+    """With denials blanked, and edits too, since those are mostly thanks for help that has come."""
     words: list[str]
 
     @classmethod
     def read(cls, title: str, text: str) -> Self:
-        body = blank_edits(text)
+        title, body = blank_denials(title), blank_denials(blank_edits(text))
         return cls(title, body, english_words(f"{title}\n{body}"))
 
     def measure(self) -> np.ndarray:

@@ -11,8 +11,8 @@ import numpy as np
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.cues import Cue
 from echochamber.panels.evaluation import as_percentage, stored_figure
-from echochamber.panels.legibility import why_cant_tell
-from echochamber.panels.requests.advice import explain
+from echochamber.panels.legibility import other_language, why_cant_tell
+from echochamber.panels.requests.advice import LENGTH_ADVICE, explain
 from echochamber.panels.requests.features import RequestText, View, all_columns
 from echochamber.panels.requests.model import RECEPTIONS, RequestModel
 from echochamber.panels.requests.requester import read_facts
@@ -78,7 +78,9 @@ def judge_request(
     )
     request = RequestText.read(title, text)
     if reason := why_cant_tell(f"{title}\n{request.body}", _FEWEST_WORDS):
-        return outlook(model.base_rate, Reception.of(model.class_shares), [], [], cant_tell=reason)
+        advice = [] if other_language(f"{title}\n{text}") else [LENGTH_ADVICE]
+        usual = Reception.of(model.class_shares)
+        return outlook(model.base_rate, usual, [], advice, cant_tell=reason)
 
     facts = model.population.complete(facts)
     columns = all_columns(request.measure(), timestamp or 0, model.period, facts)

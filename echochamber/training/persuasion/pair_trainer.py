@@ -14,6 +14,7 @@ from echochamber.panels.evaluation import Evaluation, Figure, stored_evaluation
 from echochamber.panels.linear import sigmoid
 from echochamber.panels.persuasion.pairs import ACCURACY, ReplyModel
 from echochamber.panels.persuasion.replies import MEASUREMENTS, Post, Reply
+from echochamber.panels.persuasion.standing import Topic, rule_on
 from echochamber.training.features import fit_scale, fit_terms, term_matrix
 from echochamber.training.metrics import calibration_error, mean_figure, most_telling
 from echochamber.training.persuasion.corpus import Pair, read_pairs
@@ -77,18 +78,30 @@ def _assess(
     leads = np.concatenate(leads_by_fold)
     posts = [pairs[row].post for row in split.scored]
     extra_words = np.array([len(c.winner.words) - len(c.loser.words) for c in contests])
-    right, longer_right = _credit(leads), _credit(extra_words[split.scored])
+    by_model, longer_right = _credit(leads), _credit(extra_words[split.scored])
+    right = np.array(
+        [_after_ruling(pairs[row], one) for row, one in zip(split.scored, by_model, strict=True)]
+    )
     figures = [
         mean_figure(ACCURACY, right, posts),
+        mean_figure("Accuracy, with no reply ruled out", by_model, posts),
         mean_figure("Accuracy, longer reply wins", longer_right, posts),
         mean_figure("Gain over longer reply wins", right - longer_right, posts),
-        Figure("Calibration error", calibration_error(right, sigmoid(abs(leads)))),
+        Figure("Calibration error", calibration_error(by_model, sigmoid(abs(leads)))),
     ]
     method = (
         f"{len(pairs):,} pairs of root replies to {len({pair.post for pair in pairs}):,} "
         f"ChangeMyView posts, without quotes or edits; {split.description}."
     )
     return Evaluation(method, figures, {"Most telling": most_telling(MEASUREMENTS, final.weights)})
+
+
+def _after_ruling(pair: Pair, credit: float) -> float:
+    """As the panel answers: abuse, or a reply that is off the subject, cannot win."""
+    ruling = rule_on(Topic.read(pair.title, pair.text), pair.winner, pair.loser)
+    if ruling.cant_tell:
+        return 0.5
+    return float("b" in ruling.faults) if ruling.faults else credit
 
 
 def _credit(leads: np.ndarray) -> np.ndarray:

@@ -92,3 +92,12 @@ def test_an_unreadable_post_gets_the_base_rate_and_the_reason(title, text, cause
 
 def test_a_text_unlike_any_in_training_gets_no_confident_answer():
     assert judge_malleability(TITLE, "I think that I know my mind. " * 2000).probability < 0.7
+
+
+def test_a_denied_habit_is_no_cue():
+    opening = "Trams are a fine way to cross a town, and the town is the better for them. "
+    names = [
+        {cue.name for cue in judge_malleability("", opening + ending).cues}
+        for ending in ("They are always late.", "They are not always late.")
+    ]
+    assert names[0] - names[1] == {"Absolutes"}

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from echochamber.panels.persuasion import compare_replies, strongest_reply
+from echochamber.panels.persuasion.abuse import is_abuse
 
 POST = (
     "Cities should ban cars",
@@ -79,6 +80,47 @@ def test_a_reply_in_another_language_is_never_the_strongest():
 @pytest.mark.parametrize("replies", [[], ["", "No."], [FRENCH]])
 def test_a_thread_without_a_readable_reply_has_no_strongest(replies):
     assert strongest_reply(*POST, replies) is None
+
+
+PANCAKES = (
+    "For fluffy pancakes, whisk 2 cups of flour with two eggs, sugar and milk (whole is best).\n\n"
+    "Melt butter in a pan, pour in the batter, and flip when it bubbles: https://example.org/p"
+)
+INSULT = THOROUGH + " You are a complete idiot."
+
+
+@pytest.mark.parametrize(("reply", "fault"), [(PANCAKES, "off the subject"), (INSULT, "insults")])
+def test_a_well_made_reply_cannot_win_if_it_is_off_the_subject_or_abuse(reply, fault):
+    result = compare_replies(*POST, reply, CURT)
+    assert result.a_wins < 0.1
+    assert [(cue.about, fault in cue.note) for cue in result.cues] == [("a", True)]
+    assert result.a_wins + compare_replies(*POST, CURT, reply).a_wins == 1
+    assert strongest_reply(*POST, [reply, CURT]) == 1
+
+
+def test_neither_wins_if_both_are_ruled_out():
+    assert "Neither can win" in compare_replies(*POST, PANCAKES, INSULT).cant_tell
+
+
+def test_without_the_post_a_recipe_is_not_weighed_against_an_argument():
+    assert "different subjects" in compare_replies("", "", PANCAKES, CURT).cant_tell
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("You're so stupid.", True),
+        ("Read a book, moron.", True),
+        ("That is wrong. Shut up and go away.", True),
+        ("Only an idiot would believe that.", True),
+        ("I am not saying you are stupid.", False),
+        ("If you are an idiot, the test will show it.", False),
+        ('Shouting "you idiot!" helps nobody.', False),
+        ("The law is stupid, and you know it.", False),
+    ],
+)
+def test_abuse_is_an_insult_to_the_person(text, expected):
+    assert is_abuse(text) == expected
 
 
 def test_prediction_imports_neither_scikit_learn_nor_scipy():

@@ -48,6 +48,51 @@ def test_a_promise_to_pay_it_forward_is_no_story_about_money():
     assert "Narrative: money" not in [cue.name for cue in cues]
 
 
+@pytest.mark.parametrize(
+    "denial",
+    [
+        "I will not pay it forward.",
+        "I won’t be able to return the favor.",
+        "I'm not grateful.",
+        "I have no kids.",
+        "I am not unemployed.",
+        "I can't provide proof.",
+        "I'm not a student or a parent.",
+    ],
+)
+def test_what_is_denied_earns_nothing(denial):
+    assert judge_request(BARE[0], f"{BARE[1]} {denial}") == judge_request(*BARE)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("I have no money.", "Narrative: money"),
+        ("I can't feed my kids.", "Narrative: family"),
+        ("I can't thank you enough.", "Gratitude"),
+        ("I can't wait to pay it forward.", "Reciprocity"),
+    ],
+)
+def test_not_every_negative_is_a_denial(text, name):
+    assert name in [cue.name for cue in judge_request(BARE[0], f"{BARE[1]} {text}").cues]
+
+
+@pytest.mark.parametrize(
+    ("tip", "text"),
+    [
+        ("led to the need", "I lost my job."),
+        ("Thank", "Thanks for reading."),
+        ("forward", "I will do the same for someone else."),
+        ("evidence", "See https://photos.example.org/a1"),
+        ("get better", "Things should pick up in two weeks."),
+        ("more detail", "The oven in our flat has stopped heating. " * 15),
+    ],
+)
+def test_advice_goes_once_it_is_followed(tip, text):
+    assert tip in " ".join(judge_request(*BARE).advice)
+    assert tip not in " ".join(judge_request(BARE[0], f"{BARE[1]} {text}").advice)
+
+
 def test_a_trait_in_the_title_is_a_cue_without_spans():
     cues = judge_request("[Request] For my daughter", BARE[1]).cues
     assert [cue.spans for cue in cues if cue.name == "Narrative: family"] == [[]]
@@ -136,4 +181,5 @@ def test_the_note_gives_the_accuracy_for_what_was_known():
 def test_an_unreadable_request_gets_the_base_rate_and_the_reason(text, cause):
     outlook = judge_request("", text)
     assert cause in outlook.cant_tell
-    assert (outlook.success, outlook.cues, outlook.advice) == (outlook.base_rate, [], [])
+    assert (outlook.success, outlook.cues) == (outlook.base_rate, [])
+    assert ("more detail" in " ".join(outlook.advice)) == (cause == "too short")
