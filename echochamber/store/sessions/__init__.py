@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from echochamber.store import tables
 from echochamber.store.database import rows_where_in, upsert
 from echochamber.store.sessions import clearings
-from echochamber.store.tables import marks, sessions, visits
+from echochamber.store.tables import sessions
 
 OWNER = "owner"
 """The role of the one session that the admin's sign-in leads to."""
@@ -70,8 +70,8 @@ def update(connection: sa.Connection, session_id: int, **values: Any) -> None:
 
 def copy_reading(connection: sa.Connection, source_id: int, target_id: int) -> None:
     """Give the target whichever of the source's visits, marks and cleared posts it lacks."""
-    _copy(connection, visits, ("visited_at", "post_id", "match_key"), source_id, target_id)
-    _copy(connection, marks, ("post_id", "kind"), source_id, target_id)
+    _copy(connection, tables.visits, ("visited_at", "post_id", "match_key"), source_id, target_id)
+    _copy(connection, tables.marks, ("post_id", "kind"), source_id, target_id)
     if len(post_ids := clearings.post_ids(connection, source_id)):
         clearings.add(connection, target_id, post_ids)
 
@@ -87,8 +87,10 @@ def delete_idle_and_empty(connection: sa.Connection, before: float) -> None:
             sessions.c.role.is_(None),
             sessions.c.feed_token.is_(None),
             sa.cast(sessions.c.preferences, sa.Text) == "{}",
-            ~sa.exists().where(visits.c.session_id == sessions.c.id),
-            ~sa.exists().where(marks.c.session_id == sessions.c.id, marks.c.kind != "shown"),
+            ~sa.exists().where(tables.visits.c.session_id == sessions.c.id),
+            ~sa.exists().where(
+                tables.marks.c.session_id == sessions.c.id, tables.marks.c.kind != "shown"
+            ),
             ~sa.exists().where(tables.clearings.c.session_id == sessions.c.id),
             ~sa.exists().where(
                 tables.devices.c.session_id == sessions.c.id,
