@@ -27,6 +27,9 @@ NEURAL_MODEL = None
 # Names under which the server may be reached, besides localhost and bare IP addresses.
 ALLOWED_HOSTS = []
 
+# Sites that may show the box of other views in a frame, such as "https://news.example".
+EMBED_SITES = []
+
 # How many reverse proxies stand in front. Their X-Forwarded- headers are then believed.
 PROXIES = 0
 

@@ -9,6 +9,7 @@ import click
 NAMES = (
     "bridge",
     "stories",
+    "other_views",
     "fitting",
     "topics",
     "map_redraw",

@@ -90,7 +90,7 @@ def _trained_without(data: Path, posts: list[Labelled]) -> Bundle:
     return fit([article for article in articles if article.outlet not in outlets], versions)
 
 
-def _replay(work: Path, posts: list[Labelled], *, is_given: bool = False) -> list[str]:
+def replay(work: Path, posts: list[Labelled], *, is_given: bool = False) -> list[str]:
     """Each post's story, once all have arrived. `posts` is put in order of arrival."""
     folder, table, now = work / "stories", work / "stories.csv", time.time()
     shutil.rmtree(folder, ignore_errors=True)
@@ -116,7 +116,7 @@ def _replay(work: Path, posts: list[Labelled], *, is_given: bool = False) -> lis
 
 
 def _grouping(work: Path, posts: list[Labelled]) -> list[float]:
-    found = _replay(work, posts)
+    found = replay(work, posts)
     return [*b_cubed(found, posts), b_cubed(range(len(posts)), posts)[2]]
 
 
@@ -125,7 +125,7 @@ def _with_sides(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The story bridges, and each post's shown and true side."""
     folder = work / "stories"
-    _replay(work, posts, is_given=is_given)
+    replay(work, posts, is_given=is_given)
     if weights:
         with closing(Library(load_settings(environment(folder)))) as library:
             library.weights.save("leaning", weights)

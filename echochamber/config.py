@@ -1,6 +1,7 @@
 """Settings, from `config.py` and then from ECHOCHAMBER_ environment variables."""
 
 import os
+import re
 import runpy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
@@ -13,6 +14,7 @@ from echochamber.errors import InputError
 from echochamber.paths import IS_CHECKOUT, ROOT
 
 PREFIX = "ECHOCHAMBER_"
+_SITE = re.compile(r"(https?://)?(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Settings:
     hn_api_url: str | None = None
     neural_model: str | None = None
     allowed_hosts: tuple[str, ...] = ()
+    embed_sites: tuple[str, ...] = ()
     proxies: int = 0
     private: bool = False
     run_jobs: bool = True
@@ -58,12 +61,13 @@ def _read_file(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _parse(given: Mapping[str, Any]) -> Settings:
-    values = {}
+    values: dict[str, Any] = {}
     for setting in fields(Settings):
         name = setting.name.upper()
         if given.get(name) not in (None, ""):
             try:
-                values[setting.name] = _PARSERS.get(setting.type, str)(given[name])
+                parser = _sites if name == "EMBED_SITES" else _PARSERS.get(setting.type, str)
+                values[setting.name] = parser(given[name])
             except (ValueError, TypeError) as error:
                 raise InputError(f"The setting {name} {error}.") from error
     return Settings(**values)
@@ -85,6 +89,14 @@ def _switch(value: Any) -> bool:
 def _names(value: Any) -> tuple[str, ...]:
     names = value.split(",") if isinstance(value, str) else value
     return tuple(str(name).strip().lower() for name in names)
+
+
+def _sites(value: Any) -> tuple[str, ...]:
+    sites = tuple(name.removesuffix("/") for name in _names(value) if name)
+    for site in sites:
+        if not _SITE.fullmatch(site):
+            raise ValueError(f"must list sites such as https://news.example, not {site!r}")
+    return sites
 
 
 _PARSERS: dict[Any, Callable[[Any], Any]] = {

@@ -1,12 +1,13 @@
 """The Flask application that serves a library: its pages, its two APIs and its worker."""
 
-from flask import Flask
+from flask import Flask, request
 from werkzeug.routing import IntegerConverter
 
 from echochamber import api, greader, web
 from echochamber.config import Settings
 from echochamber.http import errors, security
 from echochamber.paths import ROOT
+from echochamber.services.ingest.publishing import publish_due
 from echochamber.services.jobs.worker import Worker
 from echochamber.services.library import Library
 from echochamber.web import health
@@ -31,6 +32,9 @@ def build_app(settings: Settings) -> Flask:
         if settings.run_jobs:
             worker.start()
         library.note_in_use()
+        # On the second, and whether or not a worker is running.
+        if request.endpoint not in (None, "static"):
+            publish_due(library)
 
     for part in (security, errors, web, api, greader, health):
         part.set_up(app)

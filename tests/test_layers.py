@@ -19,6 +19,7 @@ LAYERS = """
     http
     schemas
     services/jobs
+    services/other_views
     services/map services/report services/analysis
     services/shelves services/stories services/outlets
     services/lenses

@@ -27,6 +27,7 @@ _RESOURCES = (
     "lenses",
     "sources",
     "publishers",
+    "other_views",
 )
 _DESCRIPTION = (
     "Send a session's token, or the admin token, as `Authorization: Bearer TOKEN`. With the admin "

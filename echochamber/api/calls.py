@@ -41,6 +41,7 @@ class Calls(Blueprint):
             require_admin()
             return call(*args, **kwargs)
 
+        guarded.is_for_admin = True  # type: ignore[attr-defined]
         return self.doc(description="Needs the admin token.", security=[{"token": []}])(guarded)
 
     def for_any_reader(self, call: Callable[..., Any]) -> Callable[..., Any]:

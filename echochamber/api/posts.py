@@ -12,7 +12,8 @@ from echochamber.http.filters import post_filter
 from echochamber.schemas import posts as schemas
 from echochamber.schemas.checking import checked
 from echochamber.schemas.common import PostSummary, Side
-from echochamber.services.ingest import importing, removal
+from echochamber.schemas.other_views import ScheduledPost
+from echochamber.services.ingest import importing, publishing, removal
 from echochamber.services.lenses import fitting
 from echochamber.services.library import columns
 from echochamber.services.reader import browsing
@@ -29,12 +30,18 @@ _FACTS, _SUMMARY, _SIDE = schemas.PostFacts(), PostSummary(), Side()
 @calls.get("/posts")
 @calls.arguments(schemas.PostListing, location="query")
 @calls.response(200, schemas.PostPage)
-def list_posts(query: dict[str, Any]) -> browsing.Page | UnreadPage:
+def list_posts(query: dict[str, Any]) -> browsing.Page | UnreadPage | Response:
     """List or search posts."""
     wanted, reader = post_filter(query), caller()
     if not query["unread"]:
         if "folder" in query:
             raise InputError("`folder` needs `unread=true`.")
+        if (
+            "external_id" in query
+            and is_admin_in_person()
+            and (found := _scheduled(query["external_id"]))
+        ):
+            return jsonify(items=[found], total=1, next_cursor=None)
         return browsing.list_posts(
             library(),
             reader,
@@ -56,6 +63,8 @@ def list_posts(query: dict[str, Any]) -> browsing.Page | UnreadPage:
 @calls.response(200, schemas.Post)
 def get_post(post_id: int) -> Response:
     """Get a post, with its comments and position. This is not a visit."""
+    if is_admin_in_person() and (waiting := publishing.waiting_with_id(library(), post_id)):
+        return jsonify(ScheduledPost().dump(waiting))
     post, content = browsing.open_post(library(), post_id)
     position, side = browsing.standing(library(), caller(), post_id)
     metadata = (
@@ -109,3 +118,8 @@ def add_posts(items: list[Any]) -> dict[str, Any]:
 def delete_post(post_id: int) -> None:
     """Delete a post."""
     removal.delete_post(library(), post_id)
+
+
+def _scheduled(external_id: str) -> dict[str, Any] | None:
+    waiting = publishing.waiting_with_external_id(library(), external_id)
+    return ScheduledPost().dump(waiting) if waiting else None

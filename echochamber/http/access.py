@@ -23,6 +23,9 @@ def identify() -> None:
     """Done before the route runs, because `is_admin` is called while connections are held."""
     if "device" in g or request.path.startswith("/static/"):
         return
+    # The box is the same for everyone, and a look at the cookie would stop caches from sharing it.
+    if request.path == "/embed" and not library().settings.private:
+        return
     if is_app_call():
         g.device = recognise(app_token(), ["app"])
     elif (token := bearer_token()) is not None:

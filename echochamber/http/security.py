@@ -2,15 +2,15 @@
 
 from datetime import timedelta
 
-from flask import Flask, Response, request
+from flask import Flask, Response, current_app, request
 from flask_wtf.csrf import validate_csrf
 from werkzeug.exceptions import BadRequest
 from werkzeug.middleware.proxy_fix import ProxyFix
 from wtforms import ValidationError
 
-from echochamber.errors import ForbiddenError, InputError, TooLargeError
+from echochamber.errors import ForbiddenError, InputError, TooLargeError, UnauthorizedError
 from echochamber.http import limits, privacy
-from echochamber.http.access import current_device, identify, is_admin
+from echochamber.http.access import current_device, identify, is_admin, library
 from echochamber.http.addresses import is_allowed
 from echochamber.http.cookies import LibraryCookie
 from echochamber.http.credentials import bearer_token, is_api_call, is_app_call
@@ -22,6 +22,7 @@ _CONTENT_POLICY = (
     "img-src 'self' https: data: blob:; media-src https: http:; "
     "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+_PROXY_SCHEMES = ("basic ", "digest ", "negotiate ", "ntlm ")
 _HISTORY_UPLOADS = ("settings.upload_history", "reader.upload_history")
 
 
@@ -44,6 +45,7 @@ def set_up(app: Flask) -> None:
         _check_host,
         identify,
         privacy.keep_strangers_out,
+        _check_authorization,
         _check_size,
         _check_forgery,
         _check_characters,
@@ -56,6 +58,28 @@ def _check_host() -> None:
     """A name that an outsider can point at this machine would let their pages read ours."""
     if not is_allowed(request.host):
         raise BadRequest("This host name is not in the ALLOWED_HOSTS setting.")
+
+
+def _check_authorization() -> None:
+    """To pass over a credential would answer as if to a stranger, and hide the caller's mistake."""
+    header = request.headers.get("Authorization")
+    if header is None or not is_api_call() or is_app_call() or current_device() or is_admin():
+        return
+    if bearer_token() is not None:
+        # An admin's call refuses it by itself, and a new session is the cure for a stale token.
+        is_for_admin = hasattr(
+            current_app.view_functions.get(request.endpoint or ""), "is_for_admin"
+        )
+        if not is_for_admin and request.endpoint != "reader.create_session":
+            raise UnauthorizedError("This token is unknown. Get one from POST /api/v1/sessions.")
+        return
+    # A proxy's own password passes through to us, with a page's calls too.
+    is_from_our_page = (request.referrer or "").startswith(request.host_url)
+    if not (
+        (library().settings.proxies or is_from_our_page)
+        and header.lower().startswith(_PROXY_SCHEMES)
+    ):
+        raise UnauthorizedError("The Authorization header must be `Bearer TOKEN`.")
 
 
 def _check_size() -> None:
@@ -91,7 +115,7 @@ def _check_characters() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _CONTENT_POLICY
+    response.headers.setdefault("Content-Security-Policy", _CONTENT_POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers.setdefault("Cache-Control", "private, no-cache")

@@ -35,6 +35,22 @@ def story_reason(
     return f"{link} {_quoted(read_title)}, {'probably ' * is_unsure}{told}."
 
 
+def other_view_reason(
+    side: Side, wing_names: tuple[str, ...], *, fit: float | None, is_opposed: bool
+) -> str:
+    """To print under an article, with no reader in mind. `fit` is None outside its story."""
+    link = (
+        "The same story"
+        if (fit or 0) >= _SURELY_ONE_STORY
+        else "A related story"
+        if fit
+        else "On the same subject"
+    )
+    if not is_opposed:
+        return f"{link}, in other words."
+    return f"{link}, {'probably ' * side.is_estimate}from {_place(wing_names, side.wing)}."
+
+
 def bridge_reason(
     bridge: Bridge,
     read_title: str,

@@ -74,7 +74,7 @@ def own_records(connection: sa.Connection, post_ids: Sequence[int]) -> dict[int,
     for post_id, source_id, key, record in rows_where_in(
         connection, _RECORDS, origins.c.post_id, post_ids
     ):
-        found[post_id][source_id, key] = _decoded(record)
+        found[post_id][source_id, key] = decoded_record(record)
     return found
 
 
@@ -109,8 +109,8 @@ def _row(origin: Origin) -> dict[str, Any]:
     return {name: getattr(origin, name) for name in _NAMES}
 
 
-def _decoded(stored: dict[str, Any]) -> PostRecord:
+def decoded_record(stored: dict[str, Any]) -> PostRecord:
     record = PostRecord(**stored)
     record.published_at = stored["published_at"] and datetime.fromisoformat(stored["published_at"])
-    record.comments = [Comment(**comment) for comment in stored["comments"]]
+    record.comments = stored["comments"] and [Comment(**one) for one in stored["comments"]]
     return record

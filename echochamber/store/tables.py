@@ -146,6 +146,27 @@ origins = sa.Table(
     sa.Index("ix_origins_of_post", "post_id", "source_id"),
 )
 
+# Until its date, an article that a site has sent is only here, where no reader's query looks.
+scheduled_posts = sa.Table(
+    "scheduled_posts",
+    metadata,
+    _key(),
+    sa.Column("name", sa.Text, nullable=False, unique=True),
+    _required("due_at", sa.Double, index=True),
+    _required("record", sa.JSON),
+    _required("saved_by", sa.JSON),
+)
+
+# Either post may be scheduled, so neither is a foreign key. Post ids are never reused.
+pairings = sa.Table(
+    "pairings",
+    metadata,
+    _key("post_id"),
+    sa.Column("other_id", Id, primary_key=True, autoincrement=False, index=True),
+    _required("state", sa.Text),
+    _required("set_at", sa.Double),
+)
+
 loose_comments = sa.Table(
     "loose_comments",
     metadata,

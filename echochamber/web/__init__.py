@@ -8,6 +8,7 @@ from echochamber.web import (
     bubble,
     devices,
     lists,
+    other_views,
     outlets,
     panels,
     reading,
@@ -37,6 +38,7 @@ def set_up(app: Flask) -> None:
         devices,
         sources,
         outlets,
+        other_views,
         sign_in,
     ):
         app.register_blueprint(views.pages)

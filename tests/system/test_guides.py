@@ -7,7 +7,9 @@ import re
 import subprocess
 import sys
 
+import lxml.html
 import pytest
+import urllib3
 
 from echochamber.sources.sample import sample_posts
 from tests.helpers import ADMIN_TOKEN, BIN, ROOT, Api, serving
@@ -52,9 +54,13 @@ def test_the_publishers_guide(library, tmp_path):
             )
         )
         assert Api(address, ADMIN_TOKEN).get("/audience")["readers"] == 1
-    added, visits, bridge, far, profile, reranked, front_page, audience = replies
+    added, other_views, visits, bridge, far, profile, reranked, front_page, audience = replies
     assert (added["new"], visits["recorded"], profile["visit_count"]) == (4, 2, 1)
-    assert [reply["items"][0]["external_id"] for reply in (bridge, far)] == ["a2", "a3"]
+    assert [one["items"][0]["external_id"] for one in (other_views, bridge, far)] == [
+        "a2",
+        "a2",
+        "a3",
+    ]
     assert (reranked["items"][0]["id"], front_page["sides"]["evenness"], audience["readers"]) == (
         "x",
         1,
@@ -77,3 +83,11 @@ def test_the_researchers_notebook(study):
     output = follow("researchers.md", "python", study).splitlines()
     assert output[0].startswith("(171, 16)")
     assert float(output[1]) > 0.7
+
+
+def test_the_example_on_the_api_page(sample, tmp_path):
+    with serving() as address:
+        page = lxml.html.fromstring(urllib3.request("GET", f"{address}/api/v1/docs").data)
+        example = page.get_element_by_id("example").text_content()
+        output = subprocess.check_output(["bash", "-euo", "pipefail", "-c", example], text=True)
+    assert '"kind":"story"' in output

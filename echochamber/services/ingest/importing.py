@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from echochamber.errors import InputError
+from echochamber.services.ingest import publishing
 from echochamber.services.ingest.intake import Intake
 from echochamber.services.ingest.preparing import prepare, prepare_ahead
 from echochamber.services.ingest.tally import Tally
@@ -69,7 +70,7 @@ def add_records(library: Library, items: Sequence[Any]) -> tuple[Tally, list[dic
     if items and not records:
         raise InputError(f"No record could be used: {intake.tally.problems[0]}")
     kept = (result for result in results if "error" not in result)
-    for result, post_id in zip(kept, intake.add(records), strict=True):
+    for result, post_id in zip(kept, publishing.send(library, intake, records), strict=True):
         result["id"] = post_id
     return intake.tally, results
 

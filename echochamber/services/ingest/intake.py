@@ -47,11 +47,18 @@ class Intake:
         self._library, self._spec, self._name = library, spec, name
         self._is_pulled, self._source_id = pulled is not None, pulled.id if pulled else None
         self._run = time.time_ns()
+        self._promised_ids: Mapping[str, int] = {}
         self._posts_a_turn = _FEWEST_A_TURN
         self._held = _TURN_SECONDS
 
-    def add(self, records: Sequence[PostRecord]) -> list[int | None]:
-        """Store the records, and return each one's post id (None for one that has expired)."""
+    def add(
+        self, records: Sequence[PostRecord], promised_ids: Mapping[str, int] | None = None
+    ) -> list[int | None]:
+        """Store the records, and return each one's post id (None for one that has expired).
+
+        A new post takes the id that was promised for its record's fingerprint.
+        """
+        self._promised_ids = promised_ids or {}
         post_ids = self.add_prepared(prepare(self._library, records))
         outlets.name_new(self._library.database)
         return post_ids
@@ -93,6 +100,7 @@ class Intake:
     def _write(self, batch: Sequence[PreparedPost]) -> list[int | None]:
         def decide(revision: Revision) -> tuple[Revision, list[Match], float]:
             started, source = time.perf_counter(), self._source(revision.connection)
+            revision.promised_ids = self._promised_ids
             matcher = Matcher(revision, source, self._run, batch, is_pulled=self._is_pulled)
             return revision, list(map(matcher.match, batch)), started
 

@@ -154,7 +154,7 @@ class Matcher:
         return imported[0] if len(imported) == 1 else None
 
     def _add_origin(self, name: str, prepared: PreparedPost, twin: int | None) -> Origin:
-        post_id = twin or self._revision.create(self._source.id, prepared.match_key).id
+        post_id = twin or self._revision.create(self._source.id, prepared).id
         key = name
         for copy in count():
             if key not in self._own:

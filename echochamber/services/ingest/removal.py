@@ -11,8 +11,17 @@ from echochamber.services.ingest.intake import retire_sample
 from echochamber.services.ingest.revisions import Revision, revise
 from echochamber.services.ingest.subscriptions import find
 from echochamber.services.library import Library
-from echochamber.store import changes, origins, outlets, post_writes, posts, selections, sources
-from echochamber.store.sources import KEPT_SOURCE, SAMPLE_SOURCE
+from echochamber.store import (
+    changes,
+    origins,
+    outlets,
+    post_writes,
+    posts,
+    scheduled,
+    selections,
+    sources,
+)
+from echochamber.store.sources import API_SOURCE, KEPT_SOURCE, SAMPLE_SOURCE
 
 _POSTS_AT_A_TIME = 500
 
@@ -21,7 +30,8 @@ def delete_post(library: Library, post_id: int) -> None:
     """A feed that still lists it does not bring it back. An import or a REST call does."""
     with library.database.write() as connection:
         changes.lock_library(connection)
-        if not posts.headings(connection, [post_id]):
+        was_scheduled = scheduled.delete(connection, [post_id])
+        if not (was_scheduled or posts.headings(connection, [post_id])):
             raise NotFoundError(f"There is no post {post_id}.")
         origins.forget_handed_in(connection, post_id)
         _delete(connection, [post_id])
@@ -37,6 +47,8 @@ def delete_source(library: Library, name: str) -> int:
         changes.lock_library(connection)
         source = find(connection, name)
         sources.update(connection, source.id, saved=False)
+        if source.spec == API_SOURCE:
+            scheduled.delete(connection, [one.id for one in scheduled.every(connection)])
         if source.spec == SAMPLE_SOURCE:
             return retire_sample(connection)
     if source.spec == KEPT_SOURCE:

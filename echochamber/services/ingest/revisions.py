@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -29,6 +29,8 @@ class Revision:
         self.origins_of: defaultdict[int, list[Origin]] = defaultdict(list)
         self.rewritten: set[int] = set()
         """After `save`, the posts that are new or differ from before."""
+        self.promised_ids: Mapping[str, int] = {}
+        """By fingerprint, for records that were given an id before they were stored."""
         self._last_id = changes.last_post_id(connection)
         self._stored: dict[int, PostRecord] = {}
         self._records: dict[Origin, PostRecord] = {}
@@ -58,11 +60,11 @@ class Revision:
             self.load_records([origin.post_id or 0])
         return self._records[origin]
 
-    def create(self, source_id: int, match_key: str) -> KnownPost:
-        self._last_id += 1
-        post = self.posts[self._last_id] = KnownPost(
-            self._last_id, source_id, match_key, time.time()
-        )
+    def create(self, source_id: int, prepared: PreparedPost) -> KnownPost:
+        post_id = self.promised_ids.get(prepared.fingerprint)
+        if post_id is None or post_id in self.posts or posts.headings(self.connection, [post_id]):
+            post_id = self._last_id = self._last_id + 1
+        post = self.posts[post_id] = KnownPost(post_id, source_id, prepared.match_key, time.time())
         return post
 
     def give(

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from echochamber.errors import EchochamberError, SourceError
+from echochamber.services.ingest.publishing import publish_due
 from echochamber.services.ingest.pulling import PULLS_AT_ONCE
 from echochamber.services.jobs import allocator, upkeep
 from echochamber.services.jobs import kinds as kinds
@@ -26,6 +27,7 @@ _STUCK_SECONDS = 5
 _MOST_THREADS = 64
 _CHORES: dict[Callable[[Library], None], float] = {
     upkeep.schedule_pulls: 2,
+    publish_due: 5,
     upkeep.schedule_refit: 4,
     upkeep.schedule_grouping: 1,
     upkeep.clear_out: 3600,

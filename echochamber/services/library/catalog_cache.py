@@ -4,7 +4,6 @@ import hashlib
 import logging
 import shutil
 import threading
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -175,13 +174,16 @@ class CatalogCache:
             values = self._place(
                 connection, lens, load_posts(connection, self._vocabulary, part), notes
             )
-            edited = bisect_right(part, held[-1] if len(held) else 0)
-            rows = np.searchsorted(held, part[:edited])
-            placed.overwrite(rows, {name: column[:edited] for name, column in values.items()})
-            placed.append({name: column[edited:] for name, column in values.items()})
-        if len(held) and (deleted := changes.deleted_since(connection, notes["change"])):
-            rows = np.flatnonzero(np.isin(held, deleted))
+            is_held = np.isin(values["ids"], held)
+            rows = np.searchsorted(held, values["ids"][is_held])
+            placed.overwrite(rows, {name: column[is_held] for name, column in values.items()})
+            placed.append({name: column[~is_held] for name, column in values.items()})
+        # A scheduled article arrives after posts with later ids, and may have been here before.
+        if deleted := {*changes.deleted_since(connection, notes["change"])} - {*changed}:
+            rows = np.flatnonzero(np.isin(held, list(deleted)))
             placed.overwrite(rows, {"live": np.zeros(len(rows), bool)})
+        if (np.diff(placed.arrays()["ids"][max(0, len(held) - 1) :]) < 0).any():
+            placed.sort_by("ids")
         notes["change"] = changes.latest(connection)
 
     def _place(

@@ -18,7 +18,7 @@ Arrays = dict[str, np.ndarray]
 
 
 class Columns:
-    """Rows are appended or overwritten, never moved."""
+    """Rows are appended or overwritten in place. Arrays that were handed out keep their order."""
 
     def __init__(self, kinds: Mapping[str, np.dtype], notes: dict[str, Any]) -> None:
         self.notes = notes
@@ -78,6 +78,11 @@ class Columns:
         for name, column in values.items():
             self._room[name][rows] = column
         self.unsaved_rows += len(rows)
+
+    def sort_by(self, name: str) -> None:
+        order = np.argsort(self._room[name][: self.rows])
+        self._room = {name: room[order] for name, room in self._room.items()}
+        self.unsaved_rows = self.rows
 
     def _bytes(self) -> list[memoryview]:
         return [room[: self.rows].reshape(-1).view(np.uint8).data for room in self._room.values()]

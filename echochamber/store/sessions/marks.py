@@ -38,6 +38,13 @@ def post_ids(connection: sa.Connection, session_id: int, kind: Kind) -> list[int
     return [mark.post_id for mark in of_kind(connection, session_id, kind)]
 
 
+def savers(connection: sa.Connection, post_id: int) -> list[int]:
+    """The sessions that have saved a post."""
+    return list(
+        connection.scalars(sa.select(marks.c.session_id).filter_by(post_id=post_id, kind="saved"))
+    )
+
+
 def put(connection: sa.Connection, session_id: int, kind: Kind, times: Mapping[int, int]) -> None:
     shared = {"session_id": session_id, "kind": kind, "marked_at": time.time()}
     rows = [shared | {"post_id": post_id, "times": times[post_id]} for post_id in sorted(times)]

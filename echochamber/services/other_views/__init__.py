@@ -1,0 +1,1 @@
+"""For any article, with no reader: the other side of its story, and opposing arguments."""
