@@ -14,8 +14,10 @@ from echochamber.store.posts import Post
 
 _PHRASES, _TEXTS_READ = 12, 30
 _TYPICAL_POSTS = 6
-_PERIODS = (("D", 45), ("W", 320), ("M", 1800), ("Y", np.inf))
+_PERIODS = (("D", 45), ("W", 320), ("M", 3700), ("Y", np.inf))
 """Each unit of time, and the longest span in days that it is used for."""
+_EARLIEST = np.datetime64("1500", "s").astype(int)
+"""Exports write the year 1 for a date that they lack."""
 _OUTLYING_PERCENT = 0.5
 _THURSDAY = np.timedelta64(3, "D")
 """NumPy's weeks start on that day."""
@@ -100,9 +102,11 @@ def _typical(view: Viewpoint, strongest_first: np.ndarray) -> list[Post]:
 
 
 def _over_time(view: Viewpoint, place: int) -> list[Share]:
-    """Of the dated posts. A few stray dates must not decide the length of a period."""
+    """Of the believably dated posts. A few stray dates must not decide the length of a period."""
     catalog = view.catalog
-    rows = np.flatnonzero(view.on_the_map & ~np.isnan(catalog.published))
+    rows = np.flatnonzero(
+        view.on_the_map & (catalog.published > _EARLIEST) & (catalog.published == catalog.dates)
+    )
     if not len(rows):
         return []
     seconds = catalog.published[rows]
