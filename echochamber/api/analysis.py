@@ -9,6 +9,7 @@ from echochamber.api.calls import Calls, callers_view
 from echochamber.http import limits
 from echochamber.http.access import library
 from echochamber.schemas import analysis as schemas
+from echochamber.services.analysis.positions import Piece
 from echochamber.services.analysis.post_panels import panels_for
 from echochamber.services.analysis.text_panels import PANELS
 from echochamber.services.reader import browsing
@@ -43,7 +44,7 @@ for _panel, _result in _RESULTS.items():
 @calls.arguments(schemas.PanelQuery, location="query")
 @calls.response(200, schemas.PostPanels)
 def post_panels(query: dict[str, str], post_id: int) -> Response:
-    """Get every panel for a stored post."""
-    post, content = browsing.open_post(library(), post_id)
+    """Get the panels of a stored post. One that does not apply is null."""
+    piece = Piece(*browsing.open_post(library(), post_id))
     with callers_view() as view:
-        return jsonify(panels_for(view, post, content, query.get("question"), quick=False))
+        return jsonify(panels_for(view, piece, query.get("question", "").strip()))

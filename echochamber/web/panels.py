@@ -1,51 +1,104 @@
-"""The panels beside an open post."""
+"""The panels beside an open post. Those that need the stance model are loaded after the page."""
 
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
+from werkzeug import Response
 
+from echochamber.errors import InputError
 from echochamber.http import limits
 from echochamber.http.access import current_view, library
+from echochamber.panels.stance.questions import answerable
 from echochamber.schemas.analysis import PanelQuery
 from echochamber.schemas.checking import checked
-from echochamber.services.analysis.post_panels import panels_for
-from echochamber.services.reader import browsing
+from echochamber.schemas.reader import QuestionChoice
+from echochamber.services.analysis import post_panels
+from echochamber.services.analysis.opposition import ACCURACY_NOTE
+from echochamber.services.analysis.positions import Piece
+from echochamber.services.reader import browsing, preferences
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.stories.telling import other_coverage
 from echochamber.store.posts import Content, Post
-from echochamber.web.threads import reply_graph
+from echochamber.web.feedback import announce, refuse
+from echochamber.web.list_place import post_address
+from echochamber.web.templating import back, page_of_form, see
+from echochamber.web.threads import reply_graph, shown_comments
 
 pages = Blueprint("panels", __name__)
 
 
 @pages.get("/posts/<id:post_id>/panels")
 def show(post_id: int) -> str | tuple[str, int]:
-    """A fragment that the page loads afterwards: first quickly, then with the neural model."""
-    opened, turn = browsing.open_post(library(), post_id), library().stance_models.page_turn
-    quick = "thorough" not in request.args
-    if not (quick or turn.acquire(blocking=False)):
-        return "", 202
-    try:
-        with current_view() as view:
-            return render_template("post/panels.html", **panel_context(view, *opened, quick=quick))
-    finally:
-        if not quick:
-            turn.release()
+    """A fragment of the post's page, or 202 while another page has its turn at the model."""
+    opened = browsing.open_post(library(), post_id)
+    with current_view() as view:
+        context = panel_context(view, *opened, with_model=True)
+    return ("", 202) if context["is_pending"] else render_template("post/panels.html", **context)
 
 
-def panel_context(view: Viewpoint, post: Post, content: Content, *, quick: bool) -> dict[str, Any]:
-    limits.count_analysis()
-    question = checked(PanelQuery(), request.args).get("question", "").strip()
-    found = panels_for(view, post, content, question, quick=quick)
-    camps = found.argument.camps
-    return {
+@pages.post("/preferences/question")
+def keep_question() -> Response:
+    choice = checked(QuestionChoice(), request.form)
+    question, kept = choice["question"].strip(), "post_id" in choice or "keep" in request.form
+    if question and "post_id" in choice:
+        try:
+            answerable(question)
+        except InputError as error:
+            return refuse(error, page_of_form())
+    if question:
+        preferences.keep_question(library(), limits.acting_reader(), question, kept=kept)
+    if not kept:
+        undo = {"question": question, "keep": 1}
+        announce("Your question is forgotten.", url_for(".keep_question"), undo)
+    if "post_id" not in choice:
+        return back()
+    # A script fetches the answer afterwards. Without one, the page has to bring it.
+    at_once = None if "scripted" in request.form else 1
+    return see(post_address(choice["post_id"], question=question or None, panels=at_once))
+
+
+def panel_context(
+    view: Viewpoint, post: Post, content: Content, *, with_model: bool
+) -> dict[str, Any]:
+    piece, (asked, complaint) = Piece(post, content), _asked()
+    prospects = post_panels.prospects(view, piece, asked)
+    context = {
         "post": post,
         "content": content,
-        "panels": found,
+        "piece": piece,
+        "asked": asked,
+        "complaint": complaint,
+        "prospects": prospects,
         "coverage": other_coverage(view, post),
-        "comment_by_id": {comment.id: comment for comment in content.comments},
-        "graph": reply_graph(camps, content.comments) if camps and camps.split else None,
-        "can_refine": quick
-        and library().stance_models.has_neural
-        and bool(found.question or camps),
+        "outlook": post_panels.request_outlook(view, piece),
+        "is_pending": prospects.needs_model,
     }
+    turn = library().stance_models.page_turn
+    if not (with_model and prospects.needs_model and turn.acquire(blocking=False)):
+        return context
+    try:
+        limits.count_analysis()
+        panels = post_panels.panels_for(view, piece, asked)
+    finally:
+        turn.release()
+    camps = panels.argument.camps
+    return context | {
+        "is_pending": False,
+        "panels": panels,
+        "opposition_note": ACCURACY_NOTE,
+        "author_of": {comment.id: comment.author for comment in content.comments},
+        "graph": reply_graph(camps, content.comments) if camps and camps.split else None,
+        "comments_on_show": {
+            comment.id
+            for comment, _ in shown_comments(content.comments, every="all" in request.args)
+        },
+    }
+
+
+def _asked() -> tuple[str | None, str | None]:
+    """The question in the address, or else why it is refused. A bad one must not cost the page."""
+    try:
+        question = checked(PanelQuery(), request.args).get("question", "").strip()
+        return answerable(question) if question else None, None
+    except InputError as error:
+        return None, str(error)

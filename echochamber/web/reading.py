@@ -30,11 +30,10 @@ from echochamber.web.feedback import announce
 from echochamber.web.list_place import list_place, post_address
 from echochamber.web.panels import panel_context
 from echochamber.web.templating import back, see
-from echochamber.web.threads import indented
+from echochamber.web.threads import shown_comments
 
 pages = Blueprint("reading", __name__)
 
-_COMMENTS_AT_FIRST = 150
 _RECENT_READS = 8
 _MARKING = {
     ("saved", True): "Saved",
@@ -148,12 +147,11 @@ def _at_rest(view: Viewpoint) -> dict[str, Any]:
 
 
 def _post(post: Post, content: Content) -> dict[str, Any]:
-    comments = indented(content.comments)
     return {
         "post": post,
         "content": content,
         "place": list_place(post.id),
-        "comments": comments if "all" in request.args else comments[:_COMMENTS_AT_FIRST],
+        "comments": shown_comments(content.comments, every="all" in request.args),
         "last_visit": visiting.last_visit(library(), current_reader(), post.id),
         "veiled": post.nsfw and not current_reader().preferences.show_nsfw,
     }
@@ -163,9 +161,6 @@ def _in_context(view: Viewpoint, post: Post, content: Content) -> dict[str, Any]
     context = {
         "side": next(iter(described_at(view, view.catalog.present_rows([post.id]))), None),
         "camps": view.divide.camps,
-        "has_panels": True,
     }
-    # Without JavaScript, a link asks for the panels to be part of the page.
-    return context | (
-        panel_context(view, post, content, quick=True) if "panels" in request.args else {}
-    )
+    # Without JavaScript, a link asks for the model's verdicts to be part of the page.
+    return context | panel_context(view, post, content, with_model="panels" in request.args)

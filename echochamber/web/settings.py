@@ -17,7 +17,7 @@ from echochamber.http.access import (
 from echochamber.http.forms import WAS, Edit, edits, uploaded
 from echochamber.http.limits import acting_reader
 from echochamber.schemas.checking import checked
-from echochamber.schemas.reader import OutletChoice, PreferenceChanges, QuestionChoice
+from echochamber.schemas.reader import OutletChoice, PreferenceChanges
 from echochamber.services.outlets import placing
 from echochamber.services.reader import browsing, preferences, sessions, visiting
 from echochamber.services.reader.model import Preferences
@@ -76,20 +76,6 @@ def choose_for_outlet() -> Response:
         {"outlet": outlet, "choice": "unknown" if earlier is None else f"{earlier:g}"},
     )
     return back()
-
-
-@pages.post("/preferences/question")
-def keep_question() -> Response:
-    choice = checked(QuestionChoice(), request.form)
-    question, kept = choice["question"].strip(), "post_id" in choice or "keep" in request.form
-    if question:
-        preferences.keep_question(library(), acting_reader(), question, kept=kept)
-    if not kept:
-        undo = {"question": question, "keep": 1}
-        announce("Your question is forgotten.", url_for(".keep_question"), undo)
-    if "post_id" not in choice:
-        return back()
-    return see(url_for("reading.post", post_id=choice["post_id"], question=question, panels=1))
 
 
 @pages.post("/history")

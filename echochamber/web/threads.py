@@ -8,6 +8,7 @@ from statistics import mean
 from echochamber.panels.camps import Camps
 from echochamber.text.comments import Comment
 
+_COMMENTS_AT_FIRST = 150
 _MOST_AUTHORS = 18
 _ROW_HEIGHT = 26
 _COLUMNS = (110, 290, 200)
@@ -28,6 +29,10 @@ class Graph:
     edges: list[tuple[Node, Node, bool]]
     """True where the reply disagrees."""
     height: int
+
+
+def shown_comments(comments: Sequence[Comment], *, every: bool) -> list[tuple[Comment, int]]:
+    return indented(comments)[: None if every else _COMMENTS_AT_FIRST]
 
 
 def indented(comments: Sequence[Comment]) -> list[tuple[Comment, int]]:

@@ -1,15 +1,19 @@
-// Loads an open post's panels after the post itself, so that no model holds up reading.
+// Loads the verdicts that need the stance model after the post itself, so that reading never waits.
 
 import { failureNote } from "./messages.js";
 import { request } from "./requests.js";
-import { isInUse } from "./swap.js";
+import { swap } from "./swap.js";
 
-const NEURAL_RETRY_MS = 1500;
+const RETRY_MS = 700;
+const addressAsked = new WeakMap();
 
-function colourComments(holder) {
-  const camps = new Map(Object.entries(JSON.parse(holder.querySelector("[data-camps]")?.dataset.camps ?? "{}")));
+function markComments(holder) {
+  const { camps = "{}", names = "[]" } = holder.querySelector("[data-camps]")?.dataset ?? {};
+  const [campOf, nameOf] = [new Map(Object.entries(JSON.parse(camps))), JSON.parse(names)];
   for (const comment of document.querySelectorAll("[data-comment]")) {
-    for (const camp of [0, 1]) comment.classList.toggle(`camp-${camp}`, camps.get(comment.dataset.comment) === camp);
+    const own = campOf.get(comment.dataset.comment);
+    for (const camp of [0, 1]) comment.classList.toggle(`camp-${camp}`, own === camp);
+    comment.querySelector(".camp-name").textContent = nameOf[own] ?? "";
   }
 }
 
@@ -28,38 +32,46 @@ function highlightSentences(holder) {
   CSS.highlights.set("decisive", highlight);
 }
 
+// The reader may have opened a line, or begun to type, while the model was at work.
+function replaceLines(holder, markup) {
+  const lines = holder.querySelector(".lines");
+  const fresh = Object.assign(lines.cloneNode(), { innerHTML: markup });
+  // A field is matched with its fresh copy by the post that they lie in.
+  holder.closest("[data-post]").cloneNode().append(fresh);
+  const focusedLine = lines.querySelector("summary:focus")?.parentNode.id;
+  for (const { id, open } of lines.querySelectorAll("details")) fresh.querySelector(`#${id}`)?.toggleAttribute("open", open);
+  swap(lines, fresh);
+  if (focusedLine) holder.querySelector(`#${focusedLine} > summary`)?.focus({ preventScroll: true });
+}
+
 async function fill(holder, address) {
+  const isWanted = () => holder.isConnected && holder.dataset.address === address;
+  if (!isWanted()) return;
+  holder.querySelector("[role=alert]")?.remove();
   let response, markup;
   try {
     response = await request(address);
     markup = await response.text();
   } catch (error) {
-    holder.querySelector("[role=alert]")?.remove();
-    holder.prepend(failureNote(`The analysis could not be loaded. ${error.message}`, () => fill(holder, address)));
+    holder.append(failureNote(`The analysis could not be loaded. ${error.message}`, () => fill(holder, address)));
     return;
   }
-  if (!holder.isConnected) return;
-  if (response.status === 202 || [...holder.querySelectorAll("input")].some(isInUse)) {
-    setTimeout(() => holder.isConnected && fill(holder, address), NEURAL_RETRY_MS);
-    return;
-  }
-  holder.innerHTML = markup;
-  settle(holder, address);
-}
-
-function settle(holder, address) {
-  colourComments(holder);
-  highlightSentences(holder);
-  if (holder.querySelector("[data-can-refine]")) {
-    address.searchParams.set("thorough", "1");
-    fill(holder, address);
+  if (response.status === 202) setTimeout(() => fill(holder, address), RETRY_MS);
+  else if (isWanted()) {
+    replaceLines(holder, markup);
+    loadPanels();
   }
 }
 
 export function loadPanels() {
   const holder = document.getElementById("panels");
-  if (!holder?.dataset.address) return;
-  const address = new URL(holder.dataset.address, location);
-  if (holder.querySelector("#stance")) settle(holder, address);
-  else fill(holder, address);
+  if (!holder) return;
+  markComments(holder);
+  highlightSentences(holder);
+  const { address } = holder.dataset;
+  if (holder.querySelector("[data-pending]") && addressAsked.get(holder) !== address) fill(holder, address);
+  addressAsked.set(holder, address);
 }
+
+// Tells the server that it need not hold back the next page for the answer.
+document.addEventListener("formdata", ({ target, formData }) => target.matches("#panels form") && formData.set("scripted", "1"));

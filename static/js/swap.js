@@ -66,13 +66,14 @@ function merge(current, fresh, kept, untouched) {
 export function swap(current, fresh) {
   const kept = new Map();
   const untouched = new Set();
-  for (const field of fieldsInUse(current)) {
-    // The panels load after their page, so a field in them has no twin yet, and they stay whole.
-    const element = twinOf(field, fresh) ? field : field.closest("[data-address]");
-    const twin = element && twinOf(element, fresh);
+  // The panels load after their page, so they stay whole for as long as the same post is open.
+  const panels = [...current.querySelectorAll("#panels")].filter((one) => twinOf(one, fresh));
+  const fields = fieldsInUse(current).filter((field) => !panels.some((one) => one.contains(field)));
+  for (const element of [...fields, ...panels]) {
+    const twin = twinOf(element, fresh);
     if (!twin) continue;
-    if (element === field && !isEdited(field)) takeValue(field, twin);
-    else if (element === field && baselineOf(field) && !isTick(field)) baselineOf(twin).value = baselineOf(field).value;
+    if (!isEdited(element)) takeValue(element, twin);
+    else if (baselineOf(element) && !isTick(element)) baselineOf(twin).value = baselineOf(element).value;
     untouched.add(element);
     for (let [old, fresher] = [element, twin]; old !== current && fresher !== fresh; ) {
       kept.set(fresher, old);

@@ -42,7 +42,9 @@ def test_a_thread_may_be_nested(api):
 
 
 def test_the_opposing_argument_takes_the_other_side(admin):
-    arguments = [{"id": "for", "text": FOR}, {"id": "against", "text": AGAINST}]
+    yes = "Yes, we should support a higher minimum wage. It benefits, helps and protects workers."
+    no = "No, we should not raise the minimum wage. It destroys jobs, and harms and hurts the poor."
+    arguments = [{"id": "for", "text": yes}, {"id": "against", "text": no}]
     pro, con, *_ = admin.post("/posts", {"items": [*arguments, *posts()]})["items"]
     for post, other, label in ((pro, con, "con"), (con, pro, "pro")):
         panels = admin.get(f"/posts/{post['id']}/panels", question=QUESTION)

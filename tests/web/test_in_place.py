@@ -64,6 +64,7 @@ def test_a_choice_taken_back_at_once_is_taken_back(sample, address, page):
 
 def test_a_half_typed_question_outlives_a_save(sample, address, page):
     page.goto(f"{address}/posts/1")
+    page.click("#stance summary")
     page.fill("#question", "Is it")
     page.click("article .save")
     expect(page.locator("article .save")).to_have_text("Saved ✓")
@@ -173,12 +174,12 @@ def test_back_after_a_jump_to_the_analysis_keeps_forward(library, address, page)
     [
         ("**/api/v1/map?*", "#map-box", ".scatterlayer"),
         ("**/plotly-*.js", "#map-box", ".scatterlayer"),
-        ("**/panels", "#panels", "#stance"),
+        ("**/panels", "#panels", "#panels:not(:has([data-pending]))"),
     ],
 )
 def test_a_part_that_fails_says_so_and_can_be_retried(sample, address, page, pattern, part, loaded):
     page.route(pattern, lambda route: route.fulfill(status=500, body=""))
-    page.goto(f"{address}/posts/1")
+    page.goto(f"{address}/posts/4")
     expect(page.locator(f"{part} [role=alert]")).to_contain_text("could not be")
     page.unroute(pattern)
     page.click("text=Try again")

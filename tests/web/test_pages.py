@@ -84,6 +84,8 @@ def test_a_thread_that_argues_shows_camps_on_its_comments(sample, browser):
     assert page.xpath("//li[contains(@class, 'camp-0')]") and page.xpath(
         "//li[contains(@class, 'camp-1')]"
     )
+    names = set(page.xpath("//li[contains(@class, 'camp-')]//b[@class='camp-name']/text()"))
+    assert names in ({"pro", "con"}, {"camp A", "camp B"})
     assert page.xpath("//svg/path[@class='disagrees']")
 
 

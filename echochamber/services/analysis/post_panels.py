@@ -1,39 +1,25 @@
-"""The side panels of an open post."""
+"""The panels of an open post. Each is None where it does not apply."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from echochamber.panels.bundle import Bundle
 from echochamber.panels.camps import Camps, find_camps
-from echochamber.panels.persuasion import (
-    Malleability,
-    comparison_note,
-    judge_malleability,
-    strongest_reply,
-)
-from echochamber.panels.requests import RequestOutlook, is_request, judge_request
-from echochamber.panels.stance import Stance, StanceModel, judge_many, judge_stance, question_for
-from echochamber.panels.stance.same_side_judge import both_or_neither
-from echochamber.services.query.neighbours import nearest_to_post
+from echochamber.panels.persuasion import Malleability, comparison_note, judge_malleability
+from echochamber.panels.requests import RequestOutlook, judge_request
+from echochamber.panels.stance import Stance, StanceModel, judge_stance
+from echochamber.panels.stance.questions import is_answerable
+from echochamber.services.analysis.counter_argument import best_counter_argument, direct_replies
+from echochamber.services.analysis.opposition import Opposition, opposing_posts
+from echochamber.services.analysis.positions import Piece, Position, position_of
+from echochamber.services.library.weights import WeightsInUse
 from echochamber.services.reader.viewpoint import Viewpoint
-from echochamber.store import posts
-from echochamber.store.posts import Content, Post
 from echochamber.text.comments import Comment
 from echochamber.text.times import from_seconds
 
-_NEAREST_POSTS = 20
-
-
-@dataclass(frozen=True)
-class Opposition:
-    post: Post
-    stance: Stance
+_FEWEST_COMMENTS = 4
 
 
 @dataclass(frozen=True)
 class Argument:
-    """All that depends on the stance model."""
-
     stance: Stance | None
     accuracy_note: str
     opposition: Opposition | None
@@ -50,100 +36,94 @@ class Panels:
     request: RequestOutlook | None
 
 
-def panels_for(
-    view: Viewpoint, post: Post, content: Content, question: str | None, *, quick: bool
-) -> Panels:
-    """`quick` keeps to the bundled models, which answer at once."""
-    models, weights = view.library.stance_models, view.library.weights.read(view.connection)
-    question = question or _question(view, models.bundled(weights), post, content)
-    argument = models.ask(
-        weights,
-        lambda model: _argument(view, model, weights["thread"], post, content, question),
-        quick=quick,
+@dataclass(frozen=True)
+class Prospects:
+    """What the stance model may find, as far as that can be told without it."""
+
+    stance: bool
+    counter_argument: bool
+    camps: bool
+    needs_model: bool
+
+
+def prospects(view: Viewpoint, piece: Piece, asked: str | None) -> Prospects:
+    has_question = bool(asked or piece.questions(view.preferences.questions))
+    argues = has_question and piece.may_argue
+    return Prospects(
+        stance=argues or bool(asked),
+        counter_argument=argues and bool(direct_replies(piece)),
+        camps=has_question and _is_a_discussion(piece),
+        needs_model=argues or bool(asked) or _is_a_discussion(piece),
     )
-    request = malleability = best = None
-    if is_request(post.title, content.text):
-        written = from_seconds(post.published_at) if post.published_at else None
-        request = judge_request(post.title, content.text, written, None, weights["request"])
-    counters = _counters(post, content.comments, argument)
-    if content.text:
-        malleability = judge_malleability(post.title, content.text, weights["malleability"])
-        replies = [comment.text for comment in counters]
-        best = strongest_reply(post.title, content.text, replies, weights["persuasion"])
+
+
+def request_outlook(view: Viewpoint, piece: Piece) -> RequestOutlook | None:
+    if not piece.is_request:
+        return None
+    post, weights = piece.post, view.library.weights.read(view.connection)
+    written = from_seconds(post.published_at) if post.published_at else None
+    return judge_request(post.title, piece.content.text, written, None, weights["request"])
+
+
+def panels_for(view: Viewpoint, piece: Piece, asked: str | None = None) -> Panels:
+    """A question that is `asked` always gets an answer, if only that the post takes no side."""
+    weights = view.library.weights.read(view.connection)
+    model = view.library.stance_models.ask(weights, lambda model: model)
+    position: Position | None
+    if asked:
+        position = Position(asked, judge_stance(model, asked, piece.whole))
+    else:
+        position = position_of(model, piece, view.preferences.questions)
+    taken = position if position and position.stance.label != "unsure" else None
+    opposition = opposing_posts(view, piece.post, taken) if taken else []
+
+    nearest = next(iter(piece.questions(view.preferences.questions)), None)
+    question = position.question if position else nearest
+    camps = _camps(model, weights, piece, question)
+    counter = _counter_argument(model, weights, piece, taken)
+    malleability = (
+        judge_malleability(piece.post.title, piece.content.text, weights["malleability"])
+        if counter
+        else None
+    )
     return Panels(
-        question,
-        argument,
-        malleability,
-        None if best is None else counters[best],
+        question if position or (camps and camps.oriented) else piece.post.question,
+        Argument(
+            position.stance if position else None,
+            model.accuracy_note,
+            next(iter(opposition), None),
+            camps,
+        ),
+        None if malleability and malleability.cant_tell else malleability,
+        counter,
         comparison_note(weights["persuasion"]),
-        request,
+        request_outlook(view, piece),
     )
 
 
-def _question(view: Viewpoint, model: StanceModel, post: Post, content: Content) -> str | None:
-    """The post's own; else one of the reader's on which it takes a side; else a common one."""
-    if post.question:
-        return post.question
-    suggested = question_for(post.title, content.text)
-    if not (suggested and suggested.own):
-        for question in view.preferences.questions:
-            if judge_stance(model, question, _whole(post, content)).label != "unsure":
-                return question
-    return suggested.question if suggested else None
+def _is_a_discussion(piece: Piece) -> bool:
+    is_long_enough = len(piece.content.comments) >= _FEWEST_COMMENTS
+    return is_long_enough and piece.is_english and not piece.is_request
 
 
-def _argument(
-    view: Viewpoint,
-    model: StanceModel,
-    weights: Bundle,
-    post: Post,
-    content: Content,
-    question: str | None,
-) -> Argument:
-    stance = judge_stance(model, question, _whole(post, content)) if question else None
-    opposition = None
-    if question and stance and stance.label != "unsure":
-        opposition = _best_opposition(view, model, post, question, stance)
-    camps = find_camps(model, content.comments, question, weights) if content.comments else None
-    return Argument(stance, model.accuracy_note, opposition, camps)
+def _camps(
+    model: StanceModel, weights: WeightsInUse, piece: Piece, question: str | None
+) -> Camps | None:
+    if not _is_a_discussion(piece):
+        return None
+    camps = find_camps(model, piece.content.comments, question, weights["thread"])
+    return camps if camps.split or question else None
 
 
-def _best_opposition(
-    view: Viewpoint, model: StanceModel, post: Post, question: str, stance: Stance
-) -> Opposition | None:
-    rivals = []
-    for row in view.catalog.present_rows([post.id]):
-        nearest = list(
-            view.posts_at(
-                nearest_to_post(view.catalog, row, view.unmuted(), _NEAREST_POSTS)
-            ).values()
-        )
-        contents = posts.contents(view.connection, [other.id for other in nearest])
-        judged = judge_many(
-            model, question, [_whole(other, contents[other.id]) for other in nearest]
-        )
-        rivals += [
-            Opposition(other, theirs)
-            for other, theirs in zip(nearest, judged, strict=True)
-            if theirs.label not in ("unsure", stance.label)
-        ]
-    return min(
-        rivals, key=lambda rival: both_or_neither(stance.pro, rival.stance.pro), default=None
-    )
-
-
-def _counters(post: Post, comments: Sequence[Comment], argument: Argument) -> list[Comment]:
-    """Direct replies from others, less those known to be on the post's own side."""
-    own_camp = {"pro": 0, "con": 1}.get(argument.stance.label if argument.stance else "", -1)
-    camp_of = argument.camps.camp_of_comment if argument.camps and argument.camps.oriented else {}
-    return [
-        comment
-        for comment in comments
-        if comment.parent_id is None
-        and not (post.author and comment.author == post.author)
-        and camp_of.get(comment.id) != own_camp
-    ]
-
-
-def _whole(post: Post, content: Content) -> str:
-    return f"{post.title}\n\n{content.text}".strip()
+def _counter_argument(
+    model: StanceModel, weights: WeightsInUse, piece: Piece, taken: Position | None
+) -> Comment | None:
+    """Only a stated opinion has one: a claim in the title, or a side that the text surely takes."""
+    if not piece.may_argue:
+        return None
+    if piece.claim and is_answerable(piece.claim):
+        return best_counter_argument(model, weights, piece, piece.claim, is_pro=True)
+    if taken:
+        is_pro = taken.stance.label == "pro"
+        return best_counter_argument(model, weights, piece, taken.question, is_pro=is_pro)
+    return None

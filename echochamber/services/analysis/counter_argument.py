@@ -1,0 +1,58 @@
+"""The reply that is likeliest to change an author's view, among those that argue against it."""
+
+import re
+from itertools import islice
+
+from echochamber.panels.camps.disagreement import wording_features
+from echochamber.panels.camps.dissent import SURE_OF_DISAGREEMENT
+from echochamber.panels.linear import sigmoid
+from echochamber.panels.persuasion.pairs import strongest_first
+from echochamber.panels.stance import StanceModel, judge_stance
+from echochamber.services.analysis.positions import Piece
+from echochamber.services.library.weights import WeightsInUse
+from echochamber.text.comments import Comment
+from echochamber.text.own_words import own_words
+
+_MOST_JUDGED = 8
+_FEWEST_WORDS = 15
+_OPPOSED_FROM = 0.75
+_OPPOSED_IF_WORDED_SO_FROM = 0.6
+_APPLAUSE = re.compile(
+    r"\W*(?:(?:i )?(?:\w+ly |couldn['’]t |could not )?agreed?\b|exactly|well (?:said|put)|spot on"
+    r"|thank|you(?: are|['’]re) (?:\w+ )?right|(?:this is |what )?(?:an? )?(?:\w+ly )?"
+    r"(?:great|excellent|wonderful|brilliant|lovely|beautiful|fantastic)\b|(?:i )?loved? this)",
+    re.IGNORECASE,
+)
+_TURN = re.compile(r"\b(?:but|however|although|though|yet|except|disagree)\b", re.IGNORECASE)
+
+
+def direct_replies(piece: Piece) -> list[Comment]:
+    """From others, and long enough to argue something."""
+    author = piece.post.author
+    return [
+        comment
+        for comment in piece.content.comments
+        if comment.parent_id is None
+        and not (author and comment.author == author)
+        and len(comment.text.split()) >= _FEWEST_WORDS
+    ]
+
+
+def best_counter_argument(
+    model: StanceModel, weights: WeightsInUse, piece: Piece, question: str, *, is_pro: bool
+) -> Comment | None:
+    """`is_pro` is the post's own side on `question`."""
+
+    def disagrees(reply: Comment) -> bool:
+        said = own_words(reply.text).strip()
+        if _APPLAUSE.match(said) and not _TURN.search(said):
+            return False
+        pro = judge_stance(model, question, said).pro
+        wording = sigmoid(wording_features([said]) @ weights["thread"].arrays["wording"])[0]
+        needed = _OPPOSED_IF_WORDED_SO_FROM if wording >= SURE_OF_DISAGREEMENT else _OPPOSED_FROM
+        return (1 - pro if is_pro else pro) >= needed
+
+    replies = direct_replies(piece)
+    texts = [reply.text for reply in replies]
+    ranked = strongest_first(piece.post.title, piece.content.text, texts, weights["persuasion"])
+    return next(filter(disagrees, (replies[index] for index in islice(ranked, _MOST_JUDGED))), None)

@@ -1,0 +1,96 @@
+"""The posts that argue against a post, on the same question. Where in doubt, there are none."""
+
+from dataclasses import dataclass
+
+from echochamber.panels.stance import Stance, StanceModel, judge_many, judge_stance
+from echochamber.panels.stance.questions import is_about
+from echochamber.services.analysis.positions import Piece, Position, position_of
+from echochamber.services.query.neighbours import nearest_to_post
+from echochamber.services.reader.viewpoint import Viewpoint
+from echochamber.store import posts
+from echochamber.store.posts import Post
+
+SURE_FROM = 0.9
+ACCURACY_NOTE = "The stance model chose it, and can misread either post."
+
+_NEAREST_POSTS = 60
+_MOST_JUDGED = 10
+_MOST_FOUND = 3
+_ANSWERS_KEPT = 2000
+
+
+@dataclass(frozen=True)
+class Opposition:
+    post: Post
+    stance: Stance
+
+
+def opposing_posts(
+    view: Viewpoint, post: Post, position: Position | None = None
+) -> list[Opposition]:
+    """Best first, less what the reader has muted. By default, on the post's own question.
+
+    The first call runs the stance model. The answer is then kept until the library changes.
+    """
+    weights = view.library.weights.read(view.connection)
+    kept: dict[tuple[int, str | None], list[Opposition]] = view.catalog.remember(
+        ("opposition", weights["stance"]), dict
+    )
+    key = post.id, position.question if position else None
+    if (found := kept.get(key)) is None:
+        found = view.library.stance_models.ask(
+            weights, lambda model: _search(view, model, post, position)
+        )
+        if len(kept) >= _ANSWERS_KEPT:
+            kept.clear()
+        kept[key] = found
+    allowed = view.unmuted()
+    return [one for one in found if allowed[view.catalog.present_rows([one.post.id])].any()]
+
+
+def _search(
+    view: Viewpoint, model: StanceModel, post: Post, position: Position | None
+) -> list[Opposition]:
+    piece = Piece(post, posts.contents(view.connection, [post.id])[post.id])
+    position = position or position_of(model, piece)
+    if not position or max(position.stance.pro, 1 - position.stance.pro) < SURE_FROM:
+        return []
+    question = position.question
+    rivals = [one for one in neighbours(view, post) if _argues(one, question)][:_MOST_JUDGED]
+    judged = judge_many(model, question, [rival.whole for rival in rivals])
+    opposed = [
+        Opposition(rival.post, stance)
+        for rival, stance in zip(rivals, judged, strict=True)
+        if chance_against(position, stance) >= SURE_FROM
+        and _holds_up(model, piece, position, rival)
+    ]
+    return opposed[:_MOST_FOUND]
+
+
+def chance_against(position: Position, stance: Stance) -> float:
+    return 1 - stance.pro if position.stance.label == "pro" else stance.pro
+
+
+def neighbours(view: Viewpoint, post: Post) -> list[Piece]:
+    """Nearest first. They are the same for every reader, so that the answer can be shared."""
+    catalog, found = view.catalog, list[Post]()
+    for row in catalog.present_rows([post.id]):
+        nearest = nearest_to_post(catalog, row, catalog.live.copy(), _NEAREST_POSTS)
+        found += view.posts_at(nearest).values()
+    contents = posts.contents(view.connection, [other.id for other in found])
+    return [Piece(other, contents[other.id]) for other in found if other.id in contents]
+
+
+def _argues(rival: Piece, question: str) -> bool:
+    post = rival.post
+    fits = post.question == question or is_about(question, post.title, rival.content.text)
+    return fits and rival.may_argue
+
+
+def _holds_up(model: StanceModel, piece: Piece, position: Position, rival: Piece) -> bool:
+    """Second opinions, since of many neighbours the model will misread one."""
+    if rival.post.title:
+        by_title = judge_stance(model, position.question, rival.post.title)
+        if by_title.label == position.stance.label:
+            return False
+    return not rival.claim or judge_stance(model, rival.claim, piece.whole).label == "con"
