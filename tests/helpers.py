@@ -128,7 +128,7 @@ class Browser:
     def open(self, address, status=200):
         return self._parse(self.client.get(address, follow_redirects=True), status)
 
-    def submit(self, address, status=200, **fields):
+    def submit(self, address, /, status=200, **fields):
         token = self.open("/settings").xpath("//input[@name='csrf_token']/@value")[0]
         reply = self.client.post(
             address, data={"csrf_token": token} | fields, follow_redirects=True

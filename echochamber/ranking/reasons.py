@@ -43,7 +43,7 @@ def other_view_reason(
         "The same story"
         if (fit or 0) >= _SURELY_ONE_STORY
         else "A related story"
-        if fit
+        if fit is not None
         else "On the same subject"
     )
     if not is_opposed:

@@ -17,6 +17,8 @@ class ListPlace:
     post_id: int
     after: list[int]
     """The list's posts, as they stood when it was left."""
+    more: str | None
+    """The address of the list's next page."""
 
     @property
     def among(self) -> str:
@@ -33,7 +35,7 @@ def is_our_address(address: str) -> bool:
 
 def list_place(post_id: int) -> ListPlace | None:
     """As this request's address or form has it."""
-    address = request.values.get("list", "")
+    address, more = request.values.get("list", ""), request.values.get("more", "")
     if not is_our_address(address):
         return None
     named = _POST_ID.findall(" ".join(request.values.getlist("among")))
@@ -41,11 +43,17 @@ def list_place(post_id: int) -> ListPlace | None:
     if post_id not in ids:
         ids.insert(0, post_id)
     place = ids.index(post_id)
-    return ListPlace(address, ids[:place][-_NEIGHBOURS:], post_id, ids[place + 1 :][:_NEIGHBOURS])
+    return ListPlace(
+        address,
+        ids[:place][-_NEIGHBOURS:],
+        post_id,
+        ids[place + 1 :][:_NEIGHBOURS],
+        more if is_our_address(more) else None,
+    )
 
 
 def post_address(post_id: int, endpoint: str = "reading.post", **query: Any) -> str:
     """One that remembers the list."""
     if place := list_place(post_id):
-        query |= {"list": place.address, "among": place.among}
+        query |= {"list": place.address, "among": place.among, "more": place.more}
     return url_for(endpoint, post_id=post_id, **query)

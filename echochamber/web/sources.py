@@ -69,20 +69,21 @@ def add() -> Response:
     if not typed:
         raise InputError("Paste an address, or tick a feed.")
     titles = feed_titles()
-    known = [source for spec in typed if (source := subscriptions.followed(library(), spec))]
+    known = {spec: subscriptions.followed(library(), spec) for spec in typed}
     for spec in typed:
         source = subscriptions.subscribe(
             library(),
             spec,
             title=titles.get(spec),
-            folder=request.form.get("folder"),
+            folder=None if known[spec] else request.form.get("folder"),
             full_text="full_text" in request.form,
         )
         kinds.request_pull(library(), source)
-    if known:
-        flash(f"You already follow “{_short_name(known[0])}”. It is being refreshed.")
-    if len(known) < len(typed):
-        flash(f"Added {counted(len(typed) - len(known), 'source')}. Posts arrive in a moment.")
+    for source in list(filter(None, known.values()))[:_PROBLEMS_SHOWN]:
+        filed = f", in the folder “{shorten(source.folder, 60)}”" if source.folder else ""
+        flash(f"You already follow “{_short_name(source)}”{filed}.")
+    if new := list(known.values()).count(None):
+        flash(f"Fetching {counted(new, 'new source')}. If one fails, this page says why.")
     return _done()
 
 
@@ -111,6 +112,9 @@ def change(source_id: int) -> Response:
         values["leaning"] = parse_side(edited["side"].text)
     if "full_text" in edited:
         values["full_text"] = bool(edited["full_text"].after)
+    if "address" in edited:
+        moved = subscriptions.change_address(library(), str(source_id), edited["address"].text)
+        kinds.request_pull(library(), moved)
     source = subscriptions.change(library(), str(source_id), **values)
     flash(f"Saved “{_short_name(source)}”.")
     return _done()

@@ -32,10 +32,13 @@ _AGES_IN_DAYS = {"a day": 1, "three days": 3, "a week": 7}
 @pages.get("/unread")
 def show() -> str:
     part, cursor = _chosen_part(), request.args.get("cursor", "")
+    with_read = bool(part["all"])
     with read_state(library(), current_reader()) as state:
         scope = Scope(_from_source(part["source"]), part["folder"])
-        page = unread_page(state, scope, PAGE_LENGTH, cursor, as_shown=True)
-        context = _side_list(state, part["source"]) | {"marks": browsing.marks_in(state)}
+        page = unread_page(state, scope, PAGE_LENGTH, cursor, as_shown=True, with_read=with_read)
+        context = _side_list(state, part["source"], with_read=with_read) | {
+            "marks": browsing.marks_in(state)
+        }
     # Forms come back to the list as it stands now, so that no row moves under the reader.
     g.this_page = url_for(".show", cursor=page.cursor, **part)
     cutoffs = {
@@ -89,18 +92,33 @@ def mark(post_id: int) -> Response:
 
 
 def _chosen_part() -> dict[str, Any]:
-    return {"source": whole_number("source") or None, "folder": request.args.get("folder") or None}
+    return {
+        "source": whole_number("source") or None,
+        "folder": request.args.get("folder") or None,
+        "all": whole_number("all") or None,
+    }
 
 
 def _from_source(source_id: int | None) -> PostFilter:
     return PostFilter([str(source_id)] if source_id else [])
 
 
-def _side_list(state: ReadState, chosen_id: int | None) -> dict[str, Any]:
+def _side_list(state: ReadState, chosen_id: int | None, *, with_read: bool) -> dict[str, Any]:
     counts = state.counts()
     by_folder: defaultdict[str | None, list[StoredSource]] = defaultdict(list)
     for source in sorted(state.sources, key=lambda one: one.public_name.casefold()):
-        if counts.sources[source.id].unread or source.id == chosen_id:
+        if (
+            counts.sources[source.id].unread
+            or source.id == chosen_id
+            or (with_read and source.saved)
+        ):
             by_folder[source.folder].append(source)
     chosen = next((source for source in state.sources if source.id == chosen_id), None)
-    return {"counts": counts, "by_folder": by_folder, "source": chosen}
+    followed = [source for source in state.sources if source.saved]
+    return {
+        "counts": counts,
+        "by_folder": by_folder,
+        "source": chosen,
+        "feed_names": {source.id: source.public_name for source in followed if source.title},
+        "failing": sum(bool(source.error) for source in followed),
+    }

@@ -88,6 +88,7 @@ addEventListener("pageshow", ({ persisted }) => {
 });
 
 showNewestOnReload();
+document.querySelector("#folders [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 startMessages();
 startKeys();
 startMap();

@@ -17,19 +17,26 @@ export function noteOpening(opener) {
   if (!openPost()) history.replaceState(null, "", listAddress());
 }
 
-// The card of the post that was open last. A shelf drops a read post, and then it is the next one.
+// The card of the post that was open last. A shelf is chosen afresh after each visit, and there it
+// is whichever card now stands in that place.
 export function lastCard() {
   const place = recall();
   if (!place || place.list !== listAddress()) return null;
   const [all, { ids, index }] = [cards(), place];
-  if (all[index]?.dataset.post === ids[index]) return all[index];
-  const nearestFirst = [...ids.slice(index), ...ids.slice(0, index).reverse()];
-  return nearestFirst.map((id) => all.find(({ dataset }) => dataset.post === id)).find(Boolean);
+  const isIt = (card) => card?.dataset.post === ids[index];
+  return isIt(all[index]) ? all[index] : (all.find(isIt) ?? all[Math.min(index, all.length - 1)]);
+}
+
+// Next, on the last post of a page, carries on with the first of the following one.
+function openFirst() {
+  history.replaceState(null, "", listAddress());
+  cards()[0]?.querySelector(".opener").click();
 }
 
 // Follows Next and Previous while a post is open, and otherwise goes back to the place.
 export function keepPlace() {
   const place = recall();
+  if (location.hash === "#open-first" && !openPost()) return openFirst();
   if (!place) return;
   if (openPost()) {
     const id = openPost().dataset.post;

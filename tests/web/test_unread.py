@@ -108,6 +108,29 @@ def test_folders_come_in_are_edited_and_go_out(library, browser):
     assert exported() == {"A": None, "Bee": None}
 
 
+def test_read_posts_can_be_listed_again(library, browser):
+    ids = a_day(library)
+    page = press(browser, browser.open("/unread"), "//button[.='Mark all as read']")
+    page = browser.open(page.xpath("//a[.='Read too']/@href")[0])
+    assert sorted(rows(page)) == sorted(ids.values())
+
+
+def test_a_failing_source_stands_out_and_its_address_can_be_corrected(library, browser):
+    subscriptions.subscribe(library, "https://me:secret@a.example/fed", folder="News")
+    with library.database.write() as connection:
+        sources.update(connection, 1, error="Not found.")
+    assert "1 source is failing" in text_of(browser.sign_in().open("/unread"))
+    page = press(
+        browser,
+        browser.open("/sources"),
+        "//*[@id='failing']//form/button",
+        address="https://me@b.example/feed",
+    )
+    [link], _ = read_opml(browser.client.get("/sources/export.opml").data)
+    assert (link.url, link.folder) == ("https://me@b.example/feed", "News")
+    assert not page.xpath("//*[@id='failing']")
+
+
 def test_remove_can_be_undone(library, browser):
     subscriptions.import_opml(library, OPML)
     before = subscriptions.listed(library)

@@ -96,6 +96,30 @@ def change(library: Library, name: str, **values: str | float | bool | None) -> 
         return find(connection, str(source.id))
 
 
+def change_address(library: Library, name: str, typed: str) -> StoredSource:
+    """For a typo, or a feed that has moved. Its posts, name and folder stay."""
+    spec = open_source(library, typed).spec
+    with library.database.write() as connection:
+        source = find(connection, name)
+        other = sources.by_spec(connection, without_password(spec))
+        if source.is_handed_in:
+            raise InputError(f"“{source.public_name}” has no address to change.")
+        if other and other.id != source.id:
+            raise InputError(f"“{other.title or other.spec}” has that address already.")
+        progress = {key: value for key, value in source.progress.items() if key == "seen"}
+        sources.update(
+            connection,
+            source.id,
+            spec=without_password(spec),
+            progress=progress,
+            error=None,
+            due_at=0,
+        )
+        # The old password must not be sent to a new address.
+        sources.set_password(connection, source.id, password_of(spec) or "")
+        return find(connection, str(source.id))
+
+
 def rename_folder(library: Library, folder: str, new_name: str | None) -> None:
     """A name that is taken joins the two. With no name, its sources are left in no folder."""
     with library.database.write() as connection:

@@ -20,10 +20,12 @@ from echochamber.store.posts import Post
 Kind = Literal["pinned", "story", "argument", "subject"]
 
 _LOW, _CENTRE, _HIGH, _UNKNOWN = range(4)
-_NEAREST, _READ_CLOSELY = 200, 12
+_NEAREST, _READ_CLOSELY = 200, 20
 _SAME_SUBJECT = 0.25
 """The least cosine over words. Posts of the same day need half as much."""
 _REPRINT = 0.9
+_SAME_DAYS = 0.4
+_SAME_DAY_GAIN, _FIT_GAIN = 3.0, 0.4
 _MOST_IN_OTHER_WORDS = 2
 
 
@@ -56,8 +58,7 @@ def other_views(
     opposed = {_LOW: [_HIGH], _CENTRE: [_LOW, _HIGH], _HIGH: [_LOW], _UNKNOWN: []}[wing]
     candidates = chain(
         (_Found(one, "pinned", "Chosen by the editors.") for one in pinned.tolist()),
-        _of_its_story(view, post, row, allowed, opposed),
-        _on_its_subject(view, row, allowed, opposed),
+        _by_sides(view, post, row, allowed, opposed),
     )
     found: dict[str, tuple[Post, _Found]] = {}
     for one in candidates:
@@ -72,59 +73,61 @@ def other_views(
     ]
 
 
-def _of_its_story(
+def _by_sides(
     view: Viewpoint, post: Post, row: int, allowed: np.ndarray, opposed: list[int]
 ) -> Iterator[_Found]:
-    """Each report once, without its reprints. Failing an opposed one, a few of unknown side."""
-    members = {one.post_id: one for one in stories.members(view.connection, [post.story_id or 0])}
-    own = members.get(post.id)
-    if own is None or own.fit < LEAST_FIT:
-        return
-    others = [
-        one
-        for one in members.values()
-        if one.fit >= LEAST_FIT and one.original_id != own.original_id
-    ]
-    rows = view.catalog.present_rows([one.post_id for one in others])
-    rows = rows[allowed[rows]]
-    wings = sides_at(view, rows).wings()
-    is_opposed = bool(np.isin(wings, opposed).any())
-    rows = rows[np.isin(wings, opposed) if is_opposed else (wings == _UNKNOWN) | (not opposed)]
+    """Grouping misses some of a story, so a close match of the same days counts as part of it."""
+    catalog, fits = view.catalog, _story_mates(view, post, allowed)
+    near = nearest_to_post(catalog, row, allowed, _NEAREST) if opposed else np.empty(0, int)
+    near = near[np.isin(sides_at(view, near).wings(), opposed)][:_READ_CLOSELY]
+    rows = np.union1d(np.array(list(fits), int), near)
     if not len(rows):
         return
-    others = [members[key] for key in view.catalog.ids[rows].tolist()]
-    merits = np.array([one.fit for one in others]) + _overlaps(view, row, rows)
-    sides, told = described_at(view, rows), set[int]()
-    for place in np.argsort(-merits, kind="stable").tolist():
-        if others[place].original_id not in told and (
-            is_opposed or len(told) < _MOST_IN_OTHER_WORDS
-        ):
-            told.add(others[place].original_id)
-            fit = min(own.fit, others[place].fit)
-            reason = other_view_reason(
-                sides[place], wing_names(view), fit=fit, is_opposed=is_opposed
-            )
-            yield _Found(int(rows[place]), "story", reason)
-
-
-def _on_its_subject(
-    view: Viewpoint, row: int, allowed: np.ndarray, opposed: list[int]
-) -> Iterator[_Found]:
-    catalog = view.catalog
-    if not opposed:
-        return
-    rows = nearest_to_post(catalog, row, allowed, _NEAREST)
-    rows = rows[np.isin(sides_at(view, rows).wings(), opposed)][:_READ_CLOSELY]
-    if not len(rows):
-        return
-    overlaps = _overlaps(view, row, rows)
+    subjects, sides = view.subjects_at(np.append(rows, row)), described_at(view, rows)
+    overlaps, fit = (
+        subjects.overlap_with(len(rows))[:-1],
+        np.array([fits.get(one, 0) for one in rows.tolist()]),
+    )
     days_apart = np.nan_to_num(catalog.published[rows] - catalog.published[row], nan=1e9) / 86_400
-    merits, sides = overlaps * (1 + nearness(days_apart)), described_at(view, rows)
-    for place in np.argsort(-merits, kind="stable").tolist():
-        if merits[place] >= _SAME_SUBJECT and overlaps[place] < _REPRINT:
-            reason = other_view_reason(sides[place], wing_names(view), fit=None, is_opposed=True)
-            yield _Found(int(rows[place]), "subject", reason)
+    closeness, wings = nearness(days_apart), np.array([side.wing for side in sides])
+    is_close = (fit > 0) | ((overlaps * (1 + closeness) >= _SAME_SUBJECT) & (overlaps < _REPRINT))
+    in_story, is_opposed = (
+        is_close & ((fit > 0) | (closeness > _SAME_DAYS)),
+        np.isin(wings, opposed),
+    )
+    merits = overlaps * (1 + _SAME_DAY_GAIN * closeness) + _FIT_GAIN * fit
+    order = np.argsort(-merits, kind="stable")
+
+    def best(mask: np.ndarray) -> list[int]:
+        return order[mask[order]].tolist()
+
+    unplaced = best((fit > 0) & ((wings == _UNKNOWN) | (not opposed)))[:_MOST_IN_OTHER_WORDS]
+    for place in (best(in_story & is_opposed) or unplaced) + best(
+        is_close & ~in_story & is_opposed
+    ):
+        sureness = float(fit[place]) if in_story[place] else None
+        reason = other_view_reason(
+            sides[place], wing_names(view), fit=sureness, is_opposed=is_opposed[place]
+        )
+        yield _Found(int(rows[place]), "story" if in_story[place] else "subject", reason)
 
 
-def _overlaps(view: Viewpoint, row: int, rows: np.ndarray) -> np.ndarray:
-    return view.subjects_at(np.append(rows, row)).overlap_with(len(rows))[:-1]
+def _story_mates(view: Viewpoint, post: Post, allowed: np.ndarray) -> dict[int, float]:
+    """By row, how well it and the post fit their story. Each report comes once for each wing.
+
+    The post's own reprints are cleared from `allowed`.
+    """
+    members = sorted(stories.members(view.connection, [post.story_id or 0]))
+    own = next((one for one in members if one.post_id == post.id), None)
+    if own is None:
+        return {}
+    rows = view.catalog.rows_of([one.post_id for one in members])
+    reports: dict[tuple[int, int], tuple[int, float]] = {}
+    for one, row, wing in zip(
+        members, rows.tolist(), sides_at(view, rows.clip(min=0)).wings().tolist(), strict=True
+    ):
+        if row >= 0 and one.original_id == own.original_id:
+            allowed[row] = False
+        elif row >= 0 and allowed[row] and (fit := min(own.fit, one.fit)) >= LEAST_FIT:
+            reports.setdefault((one.original_id, wing), (row, fit))
+    return dict(reports.values())

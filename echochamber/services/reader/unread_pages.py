@@ -66,16 +66,27 @@ class UnreadPage:
 
 
 def unread_page(
-    state: ReadState, scope: Scope, limit: int, cursor: str = "", *, as_shown: bool = False
+    state: ReadState,
+    scope: Scope,
+    limit: int,
+    cursor: str = "",
+    *,
+    as_shown: bool = False,
+    with_read: bool = False,
 ) -> UnreadPage:
-    """`as_shown` is the list for a person: a story is one row, and a post that they open stays."""
+    """`as_shown` is the list for a person: a story is one row, and a post that they open stays.
+
+    `with_read` lists every post, each in a row of its own.
+    """
     index, within = state.index, state.within(scope)
     if cursor in ("", "0"):
         start = Cursor(index.last_id, visits.last_id(state.connection, state.reader.id or 0))
     else:
         start = Cursor.parse(cursor)
     unread = listed = state.unread & within
-    if as_shown:
+    if with_read:
+        listed, as_shown = state.shown & within, False
+    elif as_shown:
         opened = state.visited_after(start.last_visit_id) & state.shown & ~state.cleared
         listed = unread | (opened & within)
     order = index.in_turns(start.last_post_id)
