@@ -70,7 +70,7 @@ def undo(visit_id: int) -> Response:
             "post_id": undone.post_id,
             "visited_at": from_seconds(undone.visited_at).isoformat(),
         }
-        announce("Marked as unread.", url_for(".mark_read"), again)
+        announce("The visit is undone, and the post is unread.", url_for(".mark_read"), again)
     else:
         flash("That visit is no longer in your history.")
     return back()

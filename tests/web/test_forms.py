@@ -160,7 +160,7 @@ def test_undo_makes_a_post_unread_however_often_it_was_opened(sample, browser):
         page = browser.submit("/visits", post_id=post_id)
     assert browser.open("/").xpath("//*[@id='pane']//ol//a/@href") == ["/posts/1", "/posts/2"]
     assert len(browser.open("/bubble").xpath("//button[.='Undo']")) == 2
-    page = press(browser, page, "Undo:")
+    page = press(browser, page, "Undo the visit")
     assert "Mark as read" in text_of(page, "//article")
     assert "Mark as read" not in text_of(undo(browser, page), "//article")
 
@@ -173,11 +173,13 @@ def test_a_read_from_thousands_of_visits_ago_still_shows(sample, browser):
         visits.add(connection, [visits.NewVisit(device.session_id, 5, 1)] * 2)
         visits.add(connection, [visits.NewVisit(device.session_id, 9, 2)] * 2100)
     assert browser.open("/").xpath("//*[@id='pane']//ol//a/@href") == ["/posts/2", "/posts/1"]
-    assert "Mark as read" in text_of(press(browser, browser.open("/posts/1"), "Undo:"), "//article")
+    assert "Mark as read" in text_of(
+        press(browser, browser.open("/posts/1"), "Undo the visit"), "//article"
+    )
 
 
 def test_save_and_read_show_their_state_before_there_is_a_lens(library, browser):
     add(library, posts(1)[:1])
     browser.submit("/posts/1/saved")
     buttons = text_of(browser.submit("/visits", post_id=1), "//article//button")
-    assert buttons.startswith("Saved ✓ Undo: mark as unread")
+    assert buttons.startswith("Saved ✓ Mark unread Undo the visit")

@@ -52,3 +52,16 @@ def test_every_list_takes_the_same_keys(library, address, page, path):
         expect(page.locator("#messages")).to_contain_text(message)
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Next and previous post")
+
+
+def test_next_carries_on_into_the_following_page_and_m_keeps_the_visit(library, address, page):
+    add(library, posts(8))
+    page.goto(f"{address}/unread")
+    page.locator(".opener").last.click()
+    page.wait_for_load_state()
+    page.locator(".steps .next").click()
+    expect(page.locator("article.post")).to_have_attribute("data-post", "2")
+    page.wait_for_load_state()
+    page.keyboard.press("m")
+    expect(page.locator("#messages")).to_contain_text("Marked as unread")
+    assert len(page.request.get(f"{address}/api/v1/visits").json()["items"]) == 2

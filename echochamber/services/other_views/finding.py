@@ -10,6 +10,7 @@ import numpy as np
 from echochamber.ranking.reasons import other_view_reason
 from echochamber.ranking.sides import Side
 from echochamber.ranking.versions import LEAST_FIT, nearness
+from echochamber.services.analysis.opposition import opposing_posts
 from echochamber.services.query.filters import EVERYTHING, PostFilter
 from echochamber.services.query.neighbours import nearest_to_post
 from echochamber.services.reader.sides import described_at, sides_at, wing_names
@@ -56,9 +57,13 @@ def other_views(
     allowed[catalog.present_rows([post.id, *paired])] = False
     [wing] = sides_at(view, np.array([row])).wings().tolist()
     opposed = {_LOW: [_HIGH], _CENTRE: [_LOW, _HIGH], _HIGH: [_LOW], _UNKNOWN: []}[wing]
+    near = nearest_to_post(catalog, row, allowed, _NEAREST) if opposed else np.empty(0, int)
+    rivals = near[np.isin(sides_at(view, near).wings(), opposed)][:_READ_CLOSELY]
     candidates = chain(
         (_Found(one, "pinned", "Chosen by the editors.") for one in pinned.tolist()),
-        _by_sides(view, post, row, allowed, opposed),
+        _by_sides(view, post, row, allowed, opposed, rivals),
+        # The stance model is slow, so it is asked only where sides can say nothing.
+        () if len(rivals) else _by_arguments(view, post, allowed),
     )
     found: dict[str, tuple[Post, _Found]] = {}
     for one in candidates:
@@ -74,13 +79,16 @@ def other_views(
 
 
 def _by_sides(
-    view: Viewpoint, post: Post, row: int, allowed: np.ndarray, opposed: list[int]
+    view: Viewpoint,
+    post: Post,
+    row: int,
+    allowed: np.ndarray,
+    opposed: list[int],
+    rivals: np.ndarray,
 ) -> Iterator[_Found]:
     """Grouping misses some of a story, so a close match of the same days counts as part of it."""
     catalog, fits = view.catalog, _story_mates(view, post, allowed)
-    near = nearest_to_post(catalog, row, allowed, _NEAREST) if opposed else np.empty(0, int)
-    near = near[np.isin(sides_at(view, near).wings(), opposed)][:_READ_CLOSELY]
-    rows = np.union1d(np.array(list(fits), int), near)
+    rows = np.union1d(np.array(list(fits), int), rivals[allowed[rivals]])
     if not len(rows):
         return
     subjects, sides = view.subjects_at(np.append(rows, row)), described_at(view, rows)
@@ -110,6 +118,12 @@ def _by_sides(
             sides[place], wing_names(view), fit=sureness, is_opposed=is_opposed[place]
         )
         yield _Found(int(rows[place]), "story" if in_story[place] else "subject", reason)
+
+
+def _by_arguments(view: Viewpoint, post: Post, allowed: np.ndarray) -> Iterator[_Found]:
+    rows = view.catalog.present_rows([one.post.id for one in opposing_posts(view, post)])
+    for row in rows[allowed[rows]].tolist():
+        yield _Found(row, "argument", "It argues the other side of the same question.")
 
 
 def _story_mates(view: Viewpoint, post: Post, allowed: np.ndarray) -> dict[int, float]:
