@@ -143,3 +143,16 @@ def test_what_is_typed_while_waiting_stays_and_can_be_asked(add, address, page):
     page.keyboard.type(" good?\n")
     expect(page.locator("#stance summary")).to_contain_text("PRO Is a higher minimum wage good?")
     assert "panels" not in page.url
+
+
+def test_a_link_to_a_late_comment_asks_for_the_whole_thread(add, browser):
+    chatter = [{"id": number, "text": "Hm."} for number in range(1, 151)]
+    rebuttal = (
+        "No, we should not raise the minimum wage. It destroys jobs, and harms and hurts the poor."
+    )
+    post_id = add(COLUMN | {"comments": [*chatter, {"id": "late", "text": rebuttal}]})
+    [link] = browser.open(f"/posts/{post_id}?panels=1").xpath(
+        "//*[@id='counter-argument']//a/@href"
+    )
+    assert link.endswith("#comment-late")
+    assert browser.open(link).xpath("//li[@id='comment-late']")

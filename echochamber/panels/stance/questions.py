@@ -39,7 +39,9 @@ _YES_OR_NO = re.compile(
     re.I,
 )
 _OPEN_QUESTION = re.compile(r"(?:how|what|who|where|when|which)\b", re.I)
-_OUGHT = re.compile(r"\w (?:should|shouldn['’]t|must|ought|(?:has|have|needs?) to be) \w", re.I)
+_OUGHT = re.compile(
+    r"\w(?<!\ba) (?:should|shouldn['’]t|must|ought|(?:has|have|needs?) to be) \w", re.I
+)
 _VERDICT = re.compile(
     r"""\w\ (?:is|are|isn['’]t|aren['’]t|was|were)\ (?:(?:not|an?|the|very|still|morally)\ )*
     (?:good|bad|better|worse|wrong|harmful|dangerous|immoral|unethical|(?:un)?fair|(?:un)?justified

@@ -10,9 +10,10 @@ from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.store import posts
 from echochamber.store.posts import Post
 
-SURE_FROM = 0.9
 ACCURACY_NOTE = "The stance model chose it, and can misread either post."
 
+_OWN_SIDE_SURE_FROM = 0.85
+_OPPOSED_FROM = 0.9
 _NEAREST_POSTS = 60
 _MOST_JUDGED = 10
 _MOST_FOUND = 3
@@ -53,7 +54,7 @@ def _search(
 ) -> list[Opposition]:
     piece = Piece(post, posts.contents(view.connection, [post.id])[post.id])
     position = position or position_of(model, piece)
-    if not position or max(position.stance.pro, 1 - position.stance.pro) < SURE_FROM:
+    if not position or position.certainty < _OWN_SIDE_SURE_FROM:
         return []
     question = position.question
     rivals = [one for one in neighbours(view, post) if _argues(one, question)][:_MOST_JUDGED]
@@ -61,7 +62,7 @@ def _search(
     opposed = [
         Opposition(rival.post, stance)
         for rival, stance in zip(rivals, judged, strict=True)
-        if chance_against(position, stance) >= SURE_FROM
+        if chance_against(position, stance) >= _OPPOSED_FROM
         and _holds_up(model, piece, position, rival)
     ]
     return opposed[:_MOST_FOUND]

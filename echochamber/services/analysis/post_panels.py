@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from echochamber.panels.camps import Camps, find_camps
 from echochamber.panels.persuasion import Malleability, comparison_note, judge_malleability
 from echochamber.panels.requests import RequestOutlook, judge_request
-from echochamber.panels.stance import Stance, StanceModel, judge_stance
-from echochamber.panels.stance.questions import is_answerable
+from echochamber.panels.stance import Stance, StanceModel
+from echochamber.panels.stance.passages import CHANGE_MY_VIEW
 from echochamber.services.analysis.counter_argument import best_counter_argument, direct_replies
 from echochamber.services.analysis.opposition import Opposition, opposing_posts
-from echochamber.services.analysis.positions import Piece, Position, position_of
+from echochamber.services.analysis.positions import Piece, Position, position_of, position_on
 from echochamber.services.library.weights import WeightsInUse
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.text.comments import Comment
@@ -71,7 +71,7 @@ def panels_for(view: Viewpoint, piece: Piece, asked: str | None = None) -> Panel
     model = view.library.stance_models.ask(weights, lambda model: model)
     position: Position | None
     if asked:
-        position = Position(asked, judge_stance(model, asked, piece.whole))
+        position = position_on(model, asked, piece.post.title, piece.content.text)
     else:
         position = position_of(model, piece, view.preferences.questions)
     taken = position if position and position.stance.label != "unsure" else None
@@ -112,6 +112,9 @@ def _camps(
     if not _is_a_discussion(piece):
         return None
     camps = find_camps(model, piece.content.comments, question, weights["thread"])
+    # There everyone challenges the poster, so two groups with no side to their name mean nothing.
+    if CHANGE_MY_VIEW.search(piece.post.title) and not camps.oriented:
+        return None
     return camps if camps.split or question else None
 
 
@@ -121,7 +124,7 @@ def _counter_argument(
     """Only a stated opinion has one: a claim in the title, or a side that the text surely takes."""
     if not piece.may_argue:
         return None
-    if piece.claim and is_answerable(piece.claim):
+    if piece.claim:
         return best_counter_argument(model, weights, piece, piece.claim, is_pro=True)
     if taken:
         is_pro = taken.stance.label == "pro"

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from echochamber.panels import camps, persuasion, requests
 from echochamber.panels import stance as stances
 from echochamber.panels.stance.questions import is_answerable
-from echochamber.services.analysis.positions import Position
+from echochamber.services.analysis.positions import Position, position_on
 from echochamber.services.library import Library
 from echochamber.services.reader.browsing import open_post
 from echochamber.sources.comment_trees import read_comments
@@ -22,14 +22,12 @@ def stance(library: Library, question: str, text: str) -> stances.Stance:
 
 def position(library: Library, title: str, text: str, asked: str) -> Position | None:
     """On the question that is asked, or else on a suggested one if the text takes a side on it."""
-    whole = f"{title}\n\n{text}".strip()
-    if asked:
-        return Position(asked, stance(library, asked, whole))
     found = stances.question_for(title, text)
-    if not (found and is_answerable(found.question)):
+    question = asked or (found.question if found and is_answerable(found.question) else None)
+    if not question:
         return None
-    guess = Position(found.question, stance(library, found.question, whole))
-    return guess if guess.is_believable(is_own_title=found.own) else None
+    judged = _ask(library, lambda model: position_on(model, question, title, text))
+    return judged if asked or judged.is_believable(title) else None
 
 
 def stance_note(library: Library) -> str:
