@@ -16,7 +16,7 @@ from echochamber.store.posts import Content, Post
 _LABEL = re.compile(r"^(?:opinion|editorial|op-ed)\s*[:|]|\bcmv\b|change my view", re.IGNORECASE)
 _SECTION = re.compile(r"/(?:opinions?|editorials?|op-ed|columnists|commentary|commentisfree)/")
 # A question that nobody chose for the post fits it less well, so the model must be surer.
-_GUESSED_QUESTION_SURE_FROM = 0.85
+_GUESSED_QUESTION_SURE_FROM = 0.9
 _FEWEST_WORDS = 10
 _MOST_KEPT_QUESTIONS = 2
 _COMMENTS_SAMPLED = 5
@@ -37,7 +37,7 @@ class Position:
         if is_own and not is_asked(self.question):
             # When a post seems to oppose the claim in its own title, the model is what is wrong.
             return label == "pro"
-        if is_own or is_given:
+        if is_given:
             return label != "unsure"
         return self.certainty >= _GUESSED_QUESTION_SURE_FROM
 
