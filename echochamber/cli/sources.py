@@ -127,10 +127,10 @@ def remove(library: Library, source: str, posts: bool) -> None:
 @with_library
 def import_opml(library: Library, file: Path, as_json: bool) -> None:
     """Save the feeds of an OPML file."""
-    from echochamber.services.ingest import subscriptions
+    from echochamber.services.ingest import subscription_lists
     from echochamber.text.phrasing import counted
 
-    saved, skipped = subscriptions.import_opml(library, file.read_bytes())
+    saved, skipped = subscription_lists.import_opml(library, file.read_bytes())
     if as_json:
         print_json({"saved": [source.spec for source in saved], "skipped": skipped})
         return
@@ -145,9 +145,9 @@ def import_opml(library: Library, file: Path, as_json: bool) -> None:
 def export_opml(library: Library, file: Path | None) -> None:
     """Write the saved sources as OPML, to FILE or to standard output."""
     from echochamber.atomic_writes import write_whole
-    from echochamber.services.ingest import subscriptions
+    from echochamber.services.ingest import subscription_lists
 
-    opml = subscriptions.export_opml(library)
+    opml = subscription_lists.export_opml(library)
     if file is None:
         click.echo(opml)
         return

@@ -11,7 +11,7 @@ from echochamber.greader import protocol
 from echochamber.greader.protocol import FEED, LABEL, READING_LIST, STARRED, folder_of, stream_ids
 from echochamber.greader.streams import current_app_view, source_of
 from echochamber.http.access import current_reader, is_admin, library
-from echochamber.services.ingest import subscriptions
+from echochamber.services.ingest import subscription_lists, subscriptions
 from echochamber.services.jobs import kinds
 from echochamber.services.reader import syncing
 from echochamber.services.reader.unread import Tally
@@ -102,7 +102,7 @@ def edit_feeds() -> Response:
 @calls.get("/subscription/export")
 def export_feeds() -> Response:
     _require_admin()
-    return Response(subscriptions.export_opml(library()), mimetype="text/xml")
+    return Response(subscription_lists.export_opml(library()), mimetype="text/xml")
 
 
 @calls.post("/rename-tag")

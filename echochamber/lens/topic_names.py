@@ -89,7 +89,7 @@ def _survivors(lens: Lens, earlier: Lens) -> dict[int, tuple[int, str]]:
     while cosines.max() >= _SURVIVES_FROM:
         was, place = map(int, np.unravel_index(cosines.argmax(), cosines.shape))
         cosines[was] = cosines[:, place] = 0
-        # Release 0.1.0 could give two topics one name.
-        if all(earlier.topics.labels[was] != label for _, label in found.values()):
-            found[place] = earlier.topics.ids[was], earlier.topics.labels[was]
+        # Format 1 names are loose words, and two topics may share one.
+        label = "" if earlier.topics.words is None else earlier.topics.labels[was]
+        found[place] = earlier.topics.ids[was], label
     return found

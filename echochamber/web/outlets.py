@@ -6,30 +6,19 @@ from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
 from echochamber.errors import InputError
-from echochamber.http.access import is_admin, library, require_admin
+from echochamber.http.access import library
 from echochamber.http.forms import uploaded, whole_number
 from echochamber.services.outlets import listing, placing
 from echochamber.text.phrasing import counted
-from echochamber.web.feedback import announce, refuse
+from echochamber.web.admin_pages import keep_for_admin
+from echochamber.web.feedback import announce
 from echochamber.web.templating import back, see
 
 pages = Blueprint("outlets", __name__, url_prefix="/outlets")
+keep_for_admin(pages)
 
 _OUTLETS_A_PAGE = 60
 _PROBLEMS_SHOWN = 5
-
-
-@pages.before_request
-def admit() -> str | None:
-    if request.endpoint == "outlets.show" and not is_admin():
-        return render_template("sign_in.html")
-    require_admin()
-    return None
-
-
-@pages.errorhandler(InputError)
-def complain(error: InputError) -> Response:
-    return refuse(error, url_for(".show"))
 
 
 @pages.get("")

@@ -6,9 +6,9 @@ from flask import Blueprint, flash, render_template, request, url_for
 from werkzeug import Response
 
 from echochamber.errors import InputError
-from echochamber.http.access import current_reader, is_admin, library, require_admin
+from echochamber.http.access import current_reader, library
 from echochamber.http.forms import edits, uploaded
-from echochamber.services.ingest import importing, removal, subscriptions
+from echochamber.services.ingest import importing, removal, subscription_lists, subscriptions
 from echochamber.services.jobs import kinds
 from echochamber.services.lenses import fitting
 from echochamber.services.library import columns
@@ -17,25 +17,14 @@ from echochamber.sources.sides import parse_side
 from echochamber.sources.starter import country_packs, feed_titles, starter_feeds
 from echochamber.store.sources import StoredSource
 from echochamber.text.phrasing import counted, shorten
-from echochamber.web.feedback import announce, refuse
+from echochamber.web.admin_pages import keep_for_admin
+from echochamber.web.feedback import announce
 from echochamber.web.templating import see
 
 pages = Blueprint("sources", __name__, url_prefix="/sources")
+keep_for_admin(pages)
 
 _PROBLEMS_SHOWN = 5
-
-
-@pages.before_request
-def admit() -> str | None:
-    if request.endpoint == "sources.show" and not is_admin():
-        return render_template("sign_in.html")
-    require_admin()
-    return None
-
-
-@pages.errorhandler(InputError)
-def complain(error: InputError) -> Response:
-    return refuse(error, url_for(".show"))
 
 
 @pages.get("")
@@ -101,7 +90,9 @@ def upload() -> Response:
 @pages.get("/export.opml")
 def export() -> Response:
     headers = {"Content-Disposition": "attachment"}
-    return Response(subscriptions.export_opml(library()), mimetype="text/x-opml", headers=headers)
+    return Response(
+        subscription_lists.export_opml(library()), mimetype="text/x-opml", headers=headers
+    )
 
 
 @pages.post("/<id:source_id>")

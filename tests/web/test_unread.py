@@ -2,7 +2,7 @@
 
 import pytest
 
-from echochamber.services.ingest import subscriptions
+from echochamber.services.ingest import subscription_lists, subscriptions
 from echochamber.sources.files.opml import read_opml
 from echochamber.store import sources
 from tests.helpers import add, post, text_of
@@ -97,7 +97,7 @@ def test_folders_come_in_are_edited_and_go_out(library, browser):
         links, _ = read_opml(browser.client.get("/sources/export.opml").data)
         return {link.title: link.folder for link in links}
 
-    subscriptions.import_opml(library, OPML)
+    subscription_lists.import_opml(library, OPML)
     page = browser.sign_in().open("/sources")
     assert exported() == {"A": "News & views", "B": None}
     page = press(browser, page, "//*[@id='edit-2']//button", folder="News & views", title="Bee")
@@ -132,7 +132,7 @@ def test_a_failing_source_stands_out_and_its_address_can_be_corrected(library, b
 
 
 def test_remove_can_be_undone(library, browser):
-    subscriptions.import_opml(library, OPML)
+    subscription_lists.import_opml(library, OPML)
     before = subscriptions.listed(library)
     page = press(browser, browser.sign_in().open("/sources"), "(//button[.='Remove'])[1]")
     assert len(subscriptions.listed(library)) == 1
@@ -150,7 +150,7 @@ def test_remove_can_be_undone(library, browser):
     ],
 )
 def test_a_feed_that_is_already_followed_is_noticed(library, browser, typed, is_new):
-    subscriptions.import_opml(library, OPML)
+    subscription_lists.import_opml(library, OPML)
     with library.database.write() as connection:
         sources.update(connection, 2, progress={"url": "https://b.example/found.xml", "seen": []})
     page = browser.sign_in().submit("/sources", source=typed)
@@ -159,7 +159,7 @@ def test_a_feed_that_is_already_followed_is_noticed(library, browser, typed, is_
 
 
 def test_a_site_whose_feed_is_already_followed_is_pointed_out(library, browser):
-    subscriptions.import_opml(library, OPML)
+    subscription_lists.import_opml(library, OPML)
     with library.database.write() as connection:
         sources.update(connection, 2, progress={"url": "https://a.example/feed"})
     assert "the same feed as “A”" in text_of(browser.sign_in().open("/sources"))

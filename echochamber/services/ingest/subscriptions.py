@@ -42,7 +42,7 @@ def open_source(library: Library, spec: str, *, full_text: bool = False) -> Sour
 
 
 def open_stored(library: Library, source: StoredSource) -> Source:
-    return open_source(library, _with_its_password(library, source), full_text=source.full_text)
+    return open_source(library, with_its_password(library, source), full_text=source.full_text)
 
 
 def register(connection: sa.Connection, spec: str, title: str | None = None) -> StoredSource:
@@ -203,29 +203,6 @@ def public_numbers(library: Library, names: Sequence[str]) -> list[str]:
     return found
 
 
-def import_opml(library: Library, data: bytes) -> tuple[list[StoredSource], list[str]]:
-    """The sources saved, and what was skipped."""
-    from echochamber.sources.files.opml import read_opml
-
-    links, problems = read_opml(data)
-    saved, skipped = [], list(map(str, problems))
-    for link in links:
-        try:
-            saved.append(subscribe(library, link.url, title=link.title or None, folder=link.folder))
-        except InputError as error:
-            skipped.append(f"{link.url}: {error}")
-    return saved, skipped
-
-
-def export_opml(library: Library) -> bytes:
-    from echochamber.sources.files.opml import FeedLink, write_opml
-
-    saved = [entry for entry in listed(library) if entry.source.saved]
-    return write_opml(
-        FeedLink(_exported(library, one.source), one.name, one.source.folder) for one in saved
-    )
-
-
 def _followed(connection: sa.Connection, spec: str) -> StoredSource | None:
     spec = without_password(spec)
     if (exact := sources.by_spec(connection, spec)) and exact.saved:
@@ -247,13 +224,7 @@ def _tidy(name: object, field: str) -> str | None:
     return as_line(name, field, LONGEST_NAME) or None
 
 
-def _exported(library: Library, source: StoredSource) -> str:
-    """The feed's present address, unless a login belongs to the one that was typed."""
-    typed = _with_its_password(library, source)
-    return typed if without_login(typed) != typed else source.progress.get("url", typed)
-
-
-def _with_its_password(library: Library, source: StoredSource) -> str:
+def with_its_password(library: Library, source: StoredSource) -> str:
     with library.database.read() as connection:
         return with_password(source.spec, sources.password(connection, source.id))
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 
 from echochamber.errors import NotFoundError, SourceError
-from echochamber.services.ingest import importing, pulling, subscriptions
+from echochamber.services.ingest import importing, pulling, subscription_lists
 from echochamber.services.ingest.tally import Tally
 from echochamber.services.lenses import fitting
 from echochamber.services.library import Library, Progress
@@ -41,7 +41,7 @@ def request_refresh(library: Library, source_id: int | None) -> None:
 def take_upload(library: Library, name: str, data: bytes) -> tuple[list[StoredSource], list[str]]:
     """OPML gives the sources that were saved and what was skipped. Anything else is imported."""
     if name.lower().endswith((".opml", ".xml")):
-        saved, skipped = subscriptions.import_opml(library, data)
+        saved, skipped = subscription_lists.import_opml(library, data)
         for source in saved:
             request_pull(library, source)
         return saved, skipped

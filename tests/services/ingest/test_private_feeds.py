@@ -9,7 +9,7 @@ import pytest
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
 
-from echochamber.services.ingest import pulling, subscriptions
+from echochamber.services.ingest import pulling, subscription_lists, subscriptions
 from echochamber.services.ingest.intake import Intake
 from echochamber.services.jobs.worker import Worker
 from echochamber.services.lenses import fitting
@@ -71,7 +71,7 @@ def test_no_visitor_sees_a_feeds_key(library, app, browser, caplog, path, echoes
         site.routes[path.partition("?")[0]] = Reply(document, headers=headers)
         failing = quoteattr(address.replace("/", "/no/", 3).replace("/no//no/", "//"))
         outlines = "".join(f"<outline text={one} xmlUrl={one}/>" for one in (own, failing))
-        subscriptions.import_opml(library, f"<opml>{outlines}</opml>".encode())
+        subscription_lists.import_opml(library, f"<opml>{outlines}</opml>".encode())
         Worker(library).run_until_idle()
     fill(library)
     public = everything_public(app, browser)
