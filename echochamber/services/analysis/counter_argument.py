@@ -16,8 +16,8 @@ from echochamber.text.own_words import own_words
 
 _MOST_JUDGED = 8
 _FEWEST_WORDS = 15
-_OPPOSED_FROM = 0.75
-_OPPOSED_IF_EXPECTED_FROM = 0.6
+_OPPOSED_FROM = 0.8
+_OPPOSED_IF_EXPECTED_FROM = 0.7
 # The stance model has met few compliments, and takes some for objections.
 _APPLAUSE = re.compile(
     r"""\b(?: agreed? | exactly | well[ -](?:said|put|written|argued|done) | spot[ ]on | thanks?
