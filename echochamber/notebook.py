@@ -171,6 +171,8 @@ def compare(
     """
     groups = []
     for texts, outlets in ((_texts(a), outlets_a), (_texts(b), outlets_b)):
+        if not texts:
+            raise InputError("Each group needs at least one text.")
         groups.append(Group(texts, _outlets(outlets, len(texts))))
     return contrast(groups[0], groups[1], limit)
 

@@ -3,7 +3,6 @@
 import io
 from typing import Any
 
-import numpy as np
 from flask import Response, jsonify
 
 from echochamber.api.calls import Calls, caller_with, callers_view, is_admin_in_person
@@ -12,7 +11,7 @@ from echochamber.http.filters import part_of
 from echochamber.schemas import map as schemas
 from echochamber.schemas.posts import PostPage
 from echochamber.schemas.scores import Cloud
-from echochamber.services.lenses.exporting import POST_COLUMNS, about
+from echochamber.services.lenses.exporting import listed_posts
 from echochamber.services.lenses.table_files import write_csv
 from echochamber.services.map.drawing import readers_map
 from echochamber.services.map.questions import Question, listed_answers
@@ -21,8 +20,6 @@ from echochamber.services.reader.browsing import Page
 from echochamber.services.reader.viewpoint import viewpoint
 
 calls = Calls("map", __name__, description="Where every post lies.")
-
-_POSTS_AT_A_TIME = 2000
 
 
 @calls.get("/map")
@@ -46,12 +43,7 @@ def list_answers(query: dict[str, Any]) -> Page | Response:
         if query["format"] == "json":
             shown = list(view.posts_at(rows[start:end]).values())
             return Page(shown, len(rows), end if end < len(rows) else None)
-        parts = np.array_split(rows, len(rows) // _POSTS_AT_A_TIME + 1)
-        found, file = (
-            (post for part in parts for post in view.posts_at(part).values()),
-            io.BytesIO(),
-        )
-        write_csv(POST_COLUMNS, map(about, found), file)
+        write_csv(*listed_posts(view, rows), file := io.BytesIO())
     headers = {"Content-Disposition": "attachment; filename=posts.csv"}
     return Response(file.getvalue(), mimetype="text/csv", headers=headers)
 

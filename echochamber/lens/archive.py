@@ -27,6 +27,7 @@ def lens_to_bytes(lens: Lens) -> bytes:
         "topic_labels": lens.topics.labels,
         "topic_ids": lens.topics.ids,
         "last_topic_id": lens.topics.last_id,
+        "topics_found_at": lens.topics.found_at,
     }
     arrays = {name: getattr(lens, name) for name in _ARRAYS}
     arrays["topic_centres"] = lens.topics.centres
@@ -58,7 +59,8 @@ def _topics(bundle: Bundle) -> Topics:
         words = sparse.csr_array(parts, shape=(len(centres), len(bundle.facts["words"])))
         words.check_format(full_check=True)
     ids = bundle.facts.get("topic_ids", list(range(1, len(labels) + 1)))
-    return Topics(centres, words, labels, ids, bundle.facts.get("last_topic_id", len(labels)))
+    last_id = bundle.facts.get("last_topic_id", len(labels))
+    return Topics(centres, words, labels, ids, last_id, bundle.facts.get("topics_found_at"))
 
 
 def lens_from_table(words: Sequence[str], weights: np.ndarray) -> Lens:

@@ -12,6 +12,7 @@ from echochamber.lens.model import Lens, project, usual_axes
 from echochamber.lens.pca import principal_components
 from echochamber.lens.topic_names import named
 from echochamber.lens.topics import Topics
+from echochamber.text.counts import WordCounts
 from echochamber.text.tfidf import unit_rows, unit_sparse_rows
 
 MOST_TOPICS = 500
@@ -35,7 +36,7 @@ def with_topics(
     lens: Lens, corpus: Corpus, count: int | None = None, earlier: Lens | None = None
 ) -> Lens:
     """With no `count`, the texts decide. Topics that `earlier` had too keep their ids and names."""
-    sample = corpus.take(np.sort(np.random.default_rng(0).permutation(len(corpus))[:_SAMPLE]))
+    sample = _sample(corpus)
     subjects, positions = lens.subject_words(sample), lens.place(sample).positions
     places = _clusters(_points(lens, subjects), subjects, count)
     # A topic is what its words take in, which is not quite the cluster that they came from.
@@ -49,6 +50,22 @@ def with_topics(
     strongest_first = [rows[np.argsort(-strengths[rows], kind="stable")] for rows in members]
     lens = replace(lens, topics=Topics(topics.centres[order], words[order]))
     return replace(lens, topics=named(lens, sample, strongest_first, earlier))
+
+
+def with_topics_of(lens: Lens, corpus: Corpus, earlier: Lens) -> Lens:
+    """The earlier lens's topics, word for word, under new axes."""
+    words = WordCounts(earlier.topics.words, earlier.words).over(lens.columns)
+    sample, blank = _sample(corpus), np.zeros((len(earlier.topics), lens.axes), np.float32)
+    lens = replace(lens, topics=replace(earlier.topics, words=words, centres=blank))
+    placed = lens.place(sample)
+    centres = _means(placed.positions, placed.topics)
+    return replace(
+        lens, topics=replace(lens.topics, centres=np.vstack([centres, blank[len(centres) :]]))
+    )
+
+
+def _sample(corpus: Corpus) -> Corpus:
+    return corpus.take(np.sort(np.random.default_rng(0).permutation(len(corpus))[:_SAMPLE]))
 
 
 def _points(lens: Lens, subjects: sparse.csr_array) -> np.ndarray:

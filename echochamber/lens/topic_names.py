@@ -1,5 +1,6 @@
 """Naming topics, and knowing one again after a refit."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from echochamber.text.tokens import tokenize
 
 _PHRASES_A_NAME = 3
 _TEXTS_READ, _OPENING = 10, 600
+_LEAST_SHARE = 0.25
+"""Of the texts read. A phrase in fewer may belong to one story."""
 _SURVIVES_FROM = 0.55
 """The cosine between the words of an old topic and a new one."""
 
@@ -45,8 +48,9 @@ def named(
 
 
 def spread_over(strongest_first: np.ndarray, count: int) -> np.ndarray:
-    """From all over the stronger half of a topic, since the very strongest may be one story."""
-    return strongest_first[:: max(1, len(strongest_first) // (2 * count))][:count]
+    """From all over a topic but its weakest third, since the very strongest may be one story."""
+    last = min(len(strongest_first), max(count, 2 * len(strongest_first) // 3)) - 1
+    return strongest_first[np.linspace(0, last, min(count, last + 1)).astype(int)]
 
 
 def topic_phrases(
@@ -58,7 +62,7 @@ def topic_phrases(
     def is_free(phrase: Phrase) -> bool:
         return phrase.key not in taken
 
-    least = min(2, len(wordings))
+    least = math.ceil(_LEAST_SHARE * len(wordings))
     found = telling_phrases(
         wordings, lens.weigher(weights), count, least_texts=least, is_wanted=is_free
     )

@@ -22,6 +22,8 @@ class Topics:
     """A topic keeps its id, and so its name and colour, through the refits that it survives."""
     last_id: int = 0
     """Ids are never reused."""
+    found_at: int | None = None
+    """A library's count of changes when they were last found afresh."""
 
     def __len__(self) -> int:
         return len(self.centres)

@@ -44,7 +44,7 @@ def other_view_reason(
         if (fit or 0) >= _SURELY_ONE_STORY
         else "A related story"
         if fit is not None
-        else "On the same subject"
+        else "On a related subject"
     )
     if not is_opposed:
         return f"{link}, in other words."

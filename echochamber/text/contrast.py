@@ -7,7 +7,7 @@ for each text that has it, so that no single text can make it look typical.
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,11 +25,12 @@ _LEAST_SHARE = 0.002
 _PRIOR_TEXTS = 1.0
 """Each group is imagined to have about this many more texts with the phrase."""
 _FALSE_DISCOVERIES = 0.05
-_FALSE_ALARMS = 0.002
+_FALSE_ALARMS = 0.005
 """How often two groups that do not differ may be given any phrase."""
 _INTERVAL = 1.96
 _LEAST_RATIO = 1.3
 _ONE_SIDED_5_PERCENT = 1.64
+_NEARLY_ALL, _HABIT_RATIO = 0.9, 3
 _BOILERPLATE_REPEATS = 3
 _COVERED = 0.6
 """A phrase gives way to a longer one that accounts for this share of its texts."""
@@ -78,9 +79,6 @@ def contrast(
         np.array([one or "" for one in (*a.outlets, *b.outlets)]),
         np.arange(len(texts)) < len(a.texts),
     )
-    outlet_names = {
-        "".join(words[:end]) for words in map(tokenize, set(outlets)) for end in (-1, None)
-    }
     found = []
     for side, ours in enumerate((is_in_a, ~is_in_a)):
         odds = _log_odds(ngrams, ours, ~ours)
@@ -91,8 +89,7 @@ def contrast(
                 if is_wanted(ngrams.words_of(run), side)
             ]
         else:
-            clear = _beyond_one_outlet(ngrams, odds, _beyond_chance(odds), ours, outlets)
-            runs = [run for run in clear if "".join(ngrams.words_of(run)) not in outlet_names]
+            runs = list(_beyond_one_outlet(ngrams, odds, _beyond_chance(odds), ours, outlets))
         own_texts = [text for text, is_ours in zip(texts, ours, strict=True) if is_ours]
         described = (
             _difference(ngrams, odds, run, own_texts, len(a.texts) * side)
@@ -146,16 +143,34 @@ def _beyond_chance(odds: _Odds) -> np.ndarray:
 
 def _beyond_one_outlet(
     ngrams: Ngrams, odds: _Odds, runs: np.ndarray, ours: np.ndarray, outlets: np.ndarray
-) -> np.ndarray:
-    """What a group of several outlets says must hold without any one of its largest."""
-    sizes = Counter(filter(None, outlets[ours]))
-    for outlet, size in sizes.most_common(10):
+) -> Iterator[int]:
+    """Less the names of outlets, and what a group says only because of one of its outlets."""
+    used, own_outlets, without = ngrams.used[:, runs][ours], outlets[ours], dict[str, _Odds]()
+    sizes = Counter(own_outlets)
+    for run, (start, end) in zip(runs.tolist(), pairwise(used.indptr.tolist()), strict=True):
+        [(outlet, uses)] = Counter(own_outlets[used.indices[start:end]]).most_common(1)
+        name, letters = (
+            "".join(tokenize(outlet.rpartition(".")[0] or outlet)),
+            "".join(ngrams.words_of(run)),
+        )
+        if name.startswith(letters) or name.endswith(letters):
+            continue
         # An outlet that is nearly all of its group is what is being compared.
-        if size < 0.9 * ours.sum():
-            without_it = _log_odds(ngrams, ours & (outlets != outlet), ~ours)
-            holds = (without_it.scores > _ONE_SIDED_5_PERCENT) & (without_it.logs > odds.logs / 2)
-            runs = runs[holds[runs]]
-    return runs
+        if outlet and sizes[outlet] < _NEARLY_ALL * len(own_outlets):
+            if outlet not in without:
+                without[outlet] = _log_odds(ngrams, ours & (outlets != outlet), ~ours)
+            rest, others = without[outlet], len(own_outlets) - sizes[outlet]
+            is_its_habit = (
+                2 * uses > end - start
+                and uses * others > _HABIT_RATIO * rest.ours[run] * sizes[outlet]
+            )
+            if (
+                is_its_habit
+                or rest.scores[run] < _ONE_SIDED_5_PERCENT
+                or rest.logs[run] < odds.logs[run] / 2
+            ):
+                continue
+        yield run
 
 
 def _without_repeats(texts: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, make_response, render_template, request, url_for
 from werkzeug import Response
 
-from echochamber.errors import ForbiddenError, NotFoundError, NotReadyError
+from echochamber.errors import ForbiddenError, InputError, NotFoundError, NotReadyError
 from echochamber.http import limits
 from echochamber.http.access import current_reader, is_admin, library, require_admin
 from echochamber.http.filters import post_filter
@@ -36,15 +36,21 @@ def embed() -> Response:
     settings = library().settings
     if not settings.embed_sites:
         raise ForbiddenError("No site may show this box. List yours in the EMBED_SITES setting.")
-    query, found, status = _query(ArticleQuery()), [], 200
-    wanted = post_filter(query)
+    found, status, problem = [], 200, None
     try:
+        query = _query(ArticleQuery())
+        wanted = post_filter(query)
         with viewpoint(library(), Reader()) as view:
             post = articles.named_article(view.connection, *map(query.get, ARTICLE_NAMES))
             found = finding.other_views(view, post, query["limit"], wanted)
     except (NotFoundError, NotReadyError):
         status = 404
-    response = make_response(render_template("other_views/box.html", found=found), status)
+    except InputError as error:
+        # Our error page may not be framed, so the site's developer would see only a broken frame.
+        status, problem = error.status, error
+    response = make_response(
+        render_template("other_views/box.html", found=found, problem=problem), status
+    )
     seconds = _FRESH_SECONDS if status == 200 else _FRESH_SECONDS_IF_UNKNOWN
     response.headers["Cache-Control"] = (
         f"{'private' if settings.private else 'public'}, max-age={seconds}"

@@ -39,6 +39,7 @@ def set_up(app: Flask) -> None:
     for function in (
         ago,
         counted,
+        day,
         excerpts,
         facet_name,
         math.exp,
@@ -81,12 +82,16 @@ def ago(when: float | datetime) -> str:
     seconds = when.timestamp() if isinstance(when, datetime) else when
     age = time.time() - seconds
     if not -60 < age < 7 * 86_400:
-        day = from_seconds(seconds)
-        return f"{day.day} {day:%b %Y}"
+        return day(seconds)
     for unit, length in _UNITS:
         if age >= length:
             return f"{counted(int(age // length), unit)} ago"
     return "just now"
+
+
+def day(seconds: float) -> str:
+    when = from_seconds(seconds)
+    return f"{when.day} {when:%b %Y}"
 
 
 def moment(seconds: float) -> str:

@@ -79,7 +79,7 @@ def compare() -> tuple[str, int]:
                 context["groups"] = [*facets.facet(view, by, rows).sizes().items()][
                     :_SUGGESTED_GROUPS
                 ]
-            if given and (by == "side" or "a" in given):
+            if given and (by == "side" or "a" in given or "go" in given):
                 context["found"] = comparing.compare(view, part, for_admin=is_admin(), **options)
         except InputError as error:
             context["problem"] = error

@@ -43,7 +43,7 @@ def said(comparison):
 def test_a_topic_has_its_size_course_and_shares(topic_ids, api):
     topic = api.get(f"/topics/{topic_ids['rent']}")
     assert (topic["size"], topic["share"]) == (120, 0.75)
-    assert [tuple(one.values()) for one in topic["over_time"]] == [
+    assert [tuple(one.values()) for one in topic["over_time"] if one["posts"]] == [
         ("2020-03", 60, 0.6),
         ("2021-03", 60, 1),
     ]
@@ -70,6 +70,20 @@ def test_a_new_name_shows_everywhere_and_outlives_a_refit(
         assert "'Sky'" in str(api.get(path))
     run("topics", "rename", key, "")
     assert "Sky" not in run("topics", "list").output
+
+
+def test_a_few_new_posts_move_no_other_post_to_another_topic(library, api):
+    def topic_of_each():
+        drawn = api.get("/map")
+        pairs = zip(drawn["dots"]["id"], drawn["dots"]["topic"], strict=True)
+        return {key: drawn["topic_ids"][place] for key, place in pairs}
+
+    add(library, [post(topic, n) for topic in TOPICS for n in range(50)])
+    fitting.refit(library, "default")
+    before = topic_of_each()
+    add(library, [post("rent", n) for n in range(50, 53)])
+    fitting.refit(library, "default")
+    assert len(before.items() - topic_of_each().items()) <= 2
 
 
 @pytest.mark.parametrize(

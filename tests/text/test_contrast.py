@@ -37,8 +37,9 @@ def test_each_groups_own_phrase_comes_with_an_interval_and_an_example():
         group(60, "It is a death tax. " * 200, says=lambda n: n == 0),
         group(60, "\nSubscribe to our letter.\n"),
         group(120, "It is a death tax.", says=lambda n: n % 4 == 0),
+        group(120, "It is a death tax.", says=lambda n: n % 4 == 0 or n < 8),
     ],
-    ids=["one text", "a footer", "one outlet of four"],
+    ids=["one text", "a footer", "one outlet of four", "nearly one outlet"],
 )
 def test_what_is_not_typical_of_a_group_is_left_out(a):
     assert phrases(contrast(a, group(90, first=200), 5))[0] == []

@@ -45,6 +45,8 @@ def test_search_filters_groups_and_export(drawn):
         drawn.click("text=Export CSV")
     [row] = csv.DictReader(download.value.path().read_text().splitlines())
     assert row["title"] == "'=zebra crossing"
+    drawn.reload()
+    answered(drawn, "1 post")
     drawn.click(".answers .tag")
     drawn.select_option("#colour", label="outlet")
     expect(drawn.locator(".legend")).to_contain_text("other")

@@ -6,7 +6,7 @@ import numpy as np
 
 from echochamber.errors import InputError, TooLargeError
 from echochamber.services.groups import facets
-from echochamber.services.groups.parts import Part, within
+from echochamber.services.groups.parts import Part, topic_place, within
 from echochamber.services.reader.sides import sides_at, wing_names
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.store import posts
@@ -66,8 +66,12 @@ def compare(
     if by == "side" and not (a or b):
         a, _, b, _ = wing_names(view)
     if not a:
-        raise InputError(f"Name the first {by.removeprefix(facets.COLUMN)} to compare, as `a`.")
+        raise InputError(f"Name the first {by.removeprefix(facets.COLUMN)} to compare.")
     rows = np.flatnonzero(within(view, part))
+    if not len(rows):
+        raise InputError("No post is in this topic, story, search and span of days.")
+    if by == "topic":
+        a, b = _topic_name(view, a), b and _topic_name(view, b)
     in_a = _members(view, rows, by, a)
     in_b = _members(view, rows, by, b) if b else ~in_a
     if (in_a & in_b).any():
@@ -90,6 +94,11 @@ def compare(
     return Comparison(by, *(_compared(view, by, *one) for one in both))
 
 
+def _topic_name(view: Viewpoint, given: str) -> str:
+    is_number = given.isascii() and given.isdecimal() and len(given) < 16
+    return view.topic_names[topic_place(view, int(given))] if is_number else given
+
+
 def _members(view: Viewpoint, rows: np.ndarray, by: str, name: str) -> np.ndarray:
     """A mask over `rows`."""
     if by == "period":
@@ -99,7 +108,7 @@ def _members(view: Viewpoint, rows: np.ndarray, by: str, name: str) -> np.ndarra
     else:
         facet = facets.facet(view, by, rows)
         mask = view.catalog.from_outlets([name])[rows] if by == "outlet" else facet.having(name)
-        known = ", ".join(f"{one} ({size:,})" for one, size in list(facet.sizes().items())[:8])
+        known = "; ".join(f"{one} ({size:,})" for one, size in list(facet.sizes().items())[:8])
         hint = f" The largest groups are {known}." if known else ""
     if not mask.any():
         raise InputError(f"None of these {len(rows):,} posts is of “{name}”.{hint}")

@@ -24,8 +24,7 @@ Table = tuple[list[str], Iterator[list[Any]]]
 Figures = tuple[list[str], Callable[[np.ndarray], list[list[Any]]]]
 """Names of columns, and how to get their values for some of the catalog's rows."""
 
-POST_COLUMNS = ["id", "external_id", "title", "url", "outlet", "author", "published_at"]
-
+_POST_COLUMNS = ["id", "external_id", "title", "url", "outlet", "author", "published_at"]
 _POSTS_AT_A_TIME = 2000
 
 
@@ -46,8 +45,21 @@ def export_table(
         return write_table(path, *_posts_with(view, figures(view)))
 
 
-def about(post: Post) -> list[Any]:
-    """The values of POST_COLUMNS."""
+def listed_posts(view: Viewpoint, rows: np.ndarray) -> Table:
+    """For the map's exports, which anyone may have, so with none of the posts' own columns."""
+
+    def listed() -> Iterator[list[Any]]:
+        for part in np.array_split(rows, len(rows) // _POSTS_AT_A_TIME + 1):
+            sides = dict(zip(part.tolist(), described_at(view, part), strict=True))
+            for row, post in view.posts_at(part).items():
+                topic = view.topic_names[view.catalog.topics[row]]
+                yield [*_about(post), topic, sides[row].label, sides[row].basis]
+
+    return [*_POST_COLUMNS, "topic", "side_label", "side_basis"], listed()
+
+
+def _about(post: Post) -> list[Any]:
+    """The values of _POST_COLUMNS."""
     when = None if post.published_at is None else from_seconds(post.published_at).isoformat()
     return [post.id, post.external_id, post.heading, post.url, post.outlet, post.author, when]
 
@@ -129,7 +141,7 @@ def _sides(view: Viewpoint) -> Figures:
 def _posts_with(view: Viewpoint, figures: Figures) -> Table:
     """Every post: what it is, then the figures, then the columns that it came with."""
     catalog, (names, figures_at) = view.catalog, figures
-    ours, live = POST_COLUMNS + names, np.flatnonzero(catalog.live)
+    ours, live = _POST_COLUMNS + names, np.flatnonzero(catalog.live)
     parts = np.array_split(live, len(live) // _POSTS_AT_A_TIME + 1)
     theirs: dict[str, None] = {}
     for part in parts:
@@ -142,7 +154,7 @@ def _posts_with(view: Viewpoint, figures: Figures) -> Table:
             metadata = posts.metadata(view.connection, catalog.ids[part].tolist())
             for row, values in zip(part.tolist(), figures_at(part), strict=True):
                 if post := found.get(row):
-                    yield [*about(post), *values, *map(metadata[post.id].get, theirs)]
+                    yield [*_about(post), *values, *map(metadata[post.id].get, theirs)]
 
     return ours + [f"original {name}" if name in ours else name for name in theirs], rows()
 

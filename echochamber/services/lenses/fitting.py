@@ -14,9 +14,15 @@ import sqlalchemy as sa
 from echochamber.atomic_writes import write_whole
 from echochamber.errors import InputError, NotFoundError, NotReadyError
 from echochamber.lens.archive import lens_from_bytes, lens_from_table, lens_to_bytes
-from echochamber.lens.fit import DEFAULT_WORDS, FEWEST_POSTS, FitOptions, fit_lens
+from echochamber.lens.fit import (
+    DEFAULT_WORDS,
+    FEWEST_POSTS,
+    FitOptions,
+    fit_lens,
+    fit_lens_without_topics,
+)
 from echochamber.lens.model import Lens, Weighting
-from echochamber.lens.topic_fitting import with_topics
+from echochamber.lens.topic_fitting import with_topics, with_topics_of
 from echochamber.services.lenses.staleness import is_outgrown
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.services.library.corpora import Loaded, load_posts
@@ -30,6 +36,7 @@ from echochamber.text.language import language_code
 MOST_FITTED_POSTS = 50_000
 """Beyond this, more posts cost memory and no longer move the axes. All are still placed."""
 
+_NEW_TOPICS_FROM = 0.1
 _NAME = re.compile(r"\w[\w .+-]{0,59}")
 _ZIP = b"PK"
 
@@ -91,9 +98,16 @@ def fit(
             raise NotReadyError(
                 f"Fitting axes needs at least {FEWEST_POSTS} posts, and {len(corpus)} match."
             )
-        lens = fit_lens(
-            corpus, replace(options, languages=languages), _stored_lens(connection, name)
-        )
+        options, earlier = replace(options, languages=languages), _stored_lens(connection, name)
+        if (
+            earlier
+            and not only_if_automatic
+            and _keeps_its_topics(connection, name, earlier, request)
+        ):
+            lens = with_topics_of(fit_lens_without_topics(corpus, options), corpus, earlier)
+        else:
+            lens = fit_lens(corpus, options, earlier)
+            lens = replace(lens, topics=replace(lens.topics, found_at=changes.latest(connection)))
         stored = _describe(connection, name, request.given(), len(corpus), languages)
     everything = loaded if len(corpus) == stored.library_posts else None
     _install(library, stored, lens, progress, everything, only_if_automatic)
@@ -127,7 +141,7 @@ def save(library: Library, name: str, path: Path) -> None:
         if (lens := _stored_lens(connection, name)) is None:
             raise NotFoundError(f"There is no lens “{name}”.")
         topics = replace(lens.topics, labels=lenses.topic_labels(connection, name, lens))
-    write_whole(path, lens_to_bytes(replace(lens, topics=topics)))
+    write_whole(path, lens_to_bytes(replace(lens, topics=replace(topics, found_at=None))))
 
 
 def refit_if_outgrown(library: Library, progress: Progress = quietly) -> bool:
@@ -176,6 +190,17 @@ def check_name(name: str) -> None:
 def _stored_lens(connection: sa.Connection, name: str) -> Lens | None:
     stored = lenses.every(connection).get(name)
     return lens_from_bytes(lenses.data(connection, stored.version)) if stored else None
+
+
+def _keeps_its_topics(
+    connection: sa.Connection, name: str, lens: Lens, request: FitRequest
+) -> bool:
+    """Clustering afresh moves many posts, which a few new ones are no reason for."""
+    stored, since = lenses.every(connection)[name], lens.topics.found_at
+    if since is None or stored.options != request.given():
+        return False
+    changed = posts.count(connection, since) + len(changes.deleted_since(connection, since))
+    return changed < _NEW_TOPICS_FROM * stored.fitted_posts
 
 
 def _languages(connection: sa.Connection, request: FitRequest) -> list[str]:

@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from echochamber.paths import ROOT, plotly_script
 from echochamber.services.groups import facets
-from echochamber.services.lenses.exporting import POST_COLUMNS, about
+from echochamber.services.lenses.exporting import listed_posts
 from echochamber.services.lenses.table_files import write_csv
 from echochamber.services.library import Library
 from echochamber.services.library.corpora import load_corpus
@@ -49,7 +49,7 @@ def standalone_page(
 
 
 def _posts(view: Viewpoint, rows: np.ndarray) -> dict[str, Any]:
-    found = list(view.posts_at(rows).values())
+    found, (headings, table) = list(view.posts_at(rows).values()), listed_posts(view, rows)
     return {
         "posts": [
             {
@@ -58,11 +58,11 @@ def _posts(view: Viewpoint, rows: np.ndarray) -> dict[str, Any]:
                 "url": post.url,
                 "outlet": post.outlet,
                 "published_at": post.published_at and from_seconds(post.published_at).isoformat(),
-                "csv": _csv(about(post)),
+                "csv": _csv(cells),
             }
-            for post in found
+            for post, cells in zip(found, table, strict=True)
         ],
-        "csv_headings": _csv(POST_COLUMNS),
+        "csv_headings": _csv(headings),
         "words": _dots_by_word(view, [post.id for post in found]),
     }
 

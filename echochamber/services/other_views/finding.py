@@ -24,6 +24,7 @@ _LOW, _CENTRE, _HIGH, _UNKNOWN = range(4)
 _NEAREST, _READ_CLOSELY = 200, 20
 _SAME_SUBJECT = 0.25
 """The least cosine over words. Posts of the same day need half as much."""
+_CURRENT_DAYS, _SAME_SUBJECT_YEARS_APART = 365, 0.35
 _REPRINT = 0.9
 _SAME_DAYS = 0.4
 _SAME_DAY_GAIN, _FIT_GAIN = 3.0, 0.4
@@ -54,6 +55,7 @@ def other_views(
     allowed = view.visible.copy()
     wanted.narrow(view.connection, catalog, allowed)
     pinned = catalog.present_rows([key for key, state in paired.items() if state == "pinned"])
+    pinned = pinned[allowed[pinned]]
     allowed[catalog.present_rows([post.id, *paired])] = False
     [wing] = sides_at(view, np.array([row])).wings().tolist()
     opposed = {_LOW: [_HIGH], _CENTRE: [_LOW, _HIGH], _HIGH: [_LOW], _UNKNOWN: []}[wing]
@@ -98,7 +100,14 @@ def _by_sides(
     )
     days_apart = np.nan_to_num(catalog.published[rows] - catalog.published[row], nan=1e9) / 86_400
     closeness, wings = nearness(days_apart), np.array([side.wing for side in sides])
-    is_close = (fit > 0) | ((overlaps * (1 + closeness) >= _SAME_SUBJECT) & (overlaps < _REPRINT))
+    is_current = (abs(days_apart) < _CURRENT_DAYS) | np.isnan(
+        catalog.published[rows] - catalog.published[row]
+    )
+    is_alike = overlaps * (1 + closeness) >= np.where(
+        is_current, _SAME_SUBJECT, _SAME_SUBJECT_YEARS_APART
+    )
+    is_alike &= (catalog.topics[rows] == catalog.topics[row]) | (closeness > _SAME_DAYS)
+    is_close = (fit > 0) | (is_alike & (overlaps < _REPRINT))
     in_story, is_opposed = (
         is_close & ((fit > 0) | (closeness > _SAME_DAYS)),
         np.isin(wings, opposed),

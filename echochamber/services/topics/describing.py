@@ -18,6 +18,8 @@ _PERIODS = (("D", 45), ("W", 320), ("M", 3700), ("Y", np.inf))
 """Each unit of time, and the longest span in days that it is used for."""
 _EARLIEST = np.datetime64("1500", "s").astype(int)
 """Exports write the year 1 for a date that they lack."""
+_MOST_PERIODS = 400
+"""Over a longer span, the periods in which the library has no post are left out."""
 _OUTLYING_PERCENT = 0.5
 _THURSDAY = np.timedelta64(3, "D")
 """NumPy's weeks start on that day."""
@@ -114,7 +116,11 @@ def _over_time(view: Viewpoint, place: int) -> list[Share]:
     unit = next(unit for unit, longest in _PERIODS if days <= longest)
     shift = _THURSDAY if unit == "W" else np.timedelta64(0, "D")
     periods = (seconds.astype("datetime64[s]") + shift).astype(f"datetime64[{unit}]")
-    distinct, codes, totals = np.unique(periods, return_inverse=True, return_counts=True)
-    inside = np.bincount(codes[catalog.topics[rows] == place], minlength=len(distinct))
-    names = np.datetime_as_string(distinct - shift if unit == "W" else distinct).tolist()
+    every = np.unique(periods)
+    if (every[-1] - every[0]).astype(int) < _MOST_PERIODS:
+        every = np.arange(every[0], every[-1] + 1)
+    codes = np.searchsorted(every, periods)
+    totals = np.bincount(codes, minlength=len(every)).clip(min=1)
+    inside = np.bincount(codes[catalog.topics[rows] == place], minlength=len(every))
+    names = np.datetime_as_string(every - shift if unit == "W" else every).tolist()
     return list(map(Share, names, inside.tolist(), (inside / totals).tolist()))

@@ -7,6 +7,7 @@ import { drawDots, showWhole, zoomOf } from "./plot.js";
 
 const TYPING_MS = 250;
 const MOST_CORNERS = 80;
+const IN_ADDRESS = "#map?";
 const element = (tag, properties, ...children) => {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -16,7 +17,7 @@ const posts = (count) => `${count.toLocaleString()} ${count === 1 ? "post" : "po
 
 function caption({ dots, total, centroid, pending }) {
   if (pending) return "Laying out the topics. This takes a few seconds…";
-  const count = dots.id.length < total ? `${dots.id.length.toLocaleString()} of ` : "";
+  const count = dots.id.length < total ? `${dots.id.length.toLocaleString()} dots for ` : "";
   const size = dots.comments.some(Boolean) ? " · larger dots have more comments" : "";
   return `${count}${posts(total)}${size}${centroid ? " · ★ you" : ""}`;
 }
@@ -33,6 +34,7 @@ export class Explorer {
 
   constructor(root, library) {
     Object.assign(this, { root, library, form: root.querySelector(".questions"), plot: root.querySelector(".plot") });
+    this.#takeFromAddress();
     let typing;
     this.form.addEventListener("submit", (event) => event.preventDefault());
     this.form.addEventListener("input", ({ target: { name, value } }) => {
@@ -41,6 +43,7 @@ export class Explorer {
       else if (name === "outlet") this.ask({ outlet: [...new Set([...this.question.outlet, value])] });
       else {
         this.question[name] = value.trim();
+        if (name === "picked" && this.#isColouredByTopic()) this.question.topic = "";
         typing = setTimeout(() => this.refresh(), name === "picked" ? 0 : TYPING_MS);
       }
     });
@@ -51,6 +54,25 @@ export class Explorer {
     });
   }
 
+  #isColouredByTopic = () => this.data?.colourings[0]?.kind === "topics";
+
+  // The question stands in the address, so that a view can be reloaded or passed on.
+  #keepInAddress() {
+    const given = Object.entries(this.question).flatMap(([name, value]) => (name === "outlet" ? value : [String(value ?? "")]).filter(Boolean).map((one) => [name, one]));
+    if (given.length || location.hash.startsWith(IN_ADDRESS)) history.replaceState(null, "", location.href.split("#")[0] + (given.length ? IN_ADDRESS + new URLSearchParams(given) : ""));
+  }
+
+  #takeFromAddress() {
+    if (!location.hash.startsWith(IN_ADDRESS)) return;
+    const given = new URLSearchParams(location.hash.slice(IN_ADDRESS.length));
+    for (const name of ["q", "since", "until"]) this.form.elements[name].value = this.question[name] = given.get(name) ?? "";
+    Object.assign(this.question, { topic: given.get("topic"), picked: given.get("picked") ?? "", outlet: given.getAll("outlet"), region: given.get("region")?.split(",").map(Number) });
+  }
+
+  get isAsked() {
+    return Object.values(this.question).some((value) => value?.length);
+  }
+
   ask(changes) {
     Object.assign(this.question, changes);
     for (const name of ["q", "since", "until"]) if (name in changes) this.form.elements[name].value = changes[name];
@@ -59,9 +81,9 @@ export class Explorer {
 
   async refresh() {
     const mine = ++this.#latest;
-    const isAsked = Object.values(this.question).some((value) => value?.length);
+    this.#keepInAddress();
     try {
-      const [data, answers] = await Promise.all([this.library.draw(this.question), isAsked && this.library.list(this.question, 0)]);
+      const [data, answers] = await Promise.all([this.library.draw(this.question), this.isAsked && this.library.list(this.question, 0)]);
       if (mine !== this.#latest) return;
       this.data = data;
       this.#listAnswers(answers);
@@ -81,6 +103,7 @@ export class Explorer {
     root.querySelector(".legend").replaceChildren(...painted.key);
     root.querySelector(".caption").textContent = caption(data);
     fillChoices(form.elements.outlet, data.outlets);
+    form.elements.picked.options[0].text = `Pick one ${data.colourings[0]?.name.replace(/^column:/, "")}…`;
     fillChoices(form.elements.picked, painted.groups, question.picked);
     const isFirst = !plot.data;
     await drawDots(root, data, painted, { openId: this.library.openId?.(), region: question.region, dragmode: form.elements.drag.value });
@@ -100,7 +123,7 @@ export class Explorer {
     this.root.querySelector(".whole").hidden = Math.abs(zoom - 1) < 0.01 && this.form.elements.drag.value !== "pan";
     placeLabels(this.root, this.data, zoom, ({ id, query, post }) => {
       if (post) this.library.open(post);
-      else this.ask(id ? { topic: String(id), region: null } : { q: query });
+      else this.ask(id ? { topic: String(id), region: null, ...(this.#isColouredByTopic() && { picked: "" }) } : { q: query });
     });
   }
 
@@ -135,7 +158,7 @@ export class Explorer {
     const links = answers?.total ? this.library.links(this.question).map(([text, properties]) => element("a", properties, text)) : [];
     const count = element("b", { role: "status" }, answers ? posts(answers.total) : "");
     const list = element("ol", { className: "rows" });
-    box.replaceChildren(element("p", { className: "inline" }, count, ...chips, element("span", { className: "grow" }), ...links), list);
+    box.replaceChildren(element("p", { className: "inline" }, count, ...chips, element("span", { className: "grow" }), ...links), element("p", { className: "problem" }, answers?.note ?? ""), list);
     if (answers) this.#addAnswers(list, answers);
   }
 

@@ -55,7 +55,8 @@ export function libraryInFile(data, colouring) {
     list(question, cursor) {
       const found = answers(question).sort((a, b) => (b.published_at ?? "").localeCompare(a.published_at ?? ""));
       const end = cursor + PAGE_LENGTH;
-      return Promise.resolve({ items: found.slice(cursor, end), total: found.length, next_cursor: end < found.length ? end : null });
+      const note = /["“\d]/.test(question.q ?? "") ? "This file finds whole words only: no phrases or numbers. The server finds those." : "";
+      return Promise.resolve({ note, items: found.slice(cursor, end), total: found.length, next_cursor: end < found.length ? end : null });
     },
     links(question) {
       URL.revokeObjectURL(exported);

@@ -4,6 +4,8 @@
 import { topicColour } from "./colours.js";
 
 const CELL = 4;
+const LABEL = 255;
+const A_STRAY_DOT = 4;
 const LETTER_WIDTH = 6.4;
 const LABEL_HEIGHT = 15;
 const REACHES = [0, 12, 26, 42, 60, 84, 112];
@@ -25,35 +27,37 @@ class Room {
     return [x - wide / 2, x + wide / 2, y - high / 2, y + high / 2].map((edge) => Math.floor(edge / CELL));
   }
 
-  isFree(...box) {
+  // How many cells of dots it would cover. Another label, or the edge, counts as very many.
+  covered(...box) {
     const [left, right, top, bottom] = this.cells(...box);
-    if (left < 0 || top < 0 || right >= this.columns || bottom >= this.rows) return false;
-    for (let row = top; row <= bottom; row++) {
-      if (this.taken.subarray(row * this.columns + left, row * this.columns + right + 1).includes(1)) return false;
+    if (left < 0 || top < 0 || right >= this.columns || bottom >= this.rows) return LABEL;
+    let sum = 0;
+    for (let row = top; row <= bottom && sum <= A_STRAY_DOT; row++) {
+      for (let column = left; column <= right; column++) sum += this.taken[row * this.columns + column];
     }
-    return true;
+    return sum;
   }
 
-  take(...box) {
+  take(by, ...box) {
     const [left, right, top, bottom] = this.cells(...box);
     for (let row = Math.max(0, top); row <= bottom; row++) {
-      this.taken.fill(1, row * this.columns + Math.max(0, left), row * this.columns + Math.min(this.columns, right + 1));
+      this.taken.fill(by, row * this.columns + Math.max(0, left), row * this.columns + Math.min(this.columns, right + 1));
     }
   }
 
   // The nearest free place for a label, which it then takes.
-  claim({ x, y }, wide) {
+  claim({ x, y }, wide, mayCover = 0) {
     for (const reach of REACHES) {
       for (let turn = 0; turn < DIRECTIONS; turn++) {
         const angle = (2 * Math.PI * turn) / DIRECTIONS;
         const place = { x: x + (reach + wide / 2) * Math.sin(angle), y: y - (reach + LABEL_HEIGHT) * Math.cos(angle) };
-        if (this.isFree(place.x, place.y, wide, LABEL_HEIGHT)) {
-          this.take(place.x, place.y, wide + 6, LABEL_HEIGHT);
+        if (this.covered(place.x, place.y, wide, LABEL_HEIGHT) <= mayCover) {
+          this.take(LABEL, place.x, place.y, wide + 6, LABEL_HEIGHT);
           return place;
         }
       }
     }
-    return null;
+    return mayCover ? null : this.claim({ x, y }, wide, A_STRAY_DOT);
   }
 }
 
@@ -72,8 +76,16 @@ function topicLabels(data, dots) {
     .map(({ id, label }) => {
       const { x, y } = middleOf(inView.get(id));
       const [first, second] = label.split(", ");
-      return { x, y, id, title: label, text: second && first.length + second.length < SHORT_LABEL ? `${first}, ${second}` : first };
+      return { x, y, id, title: label, text: second && first.length + second.length < SHORT_LABEL + (first.includes(" ") ? 0 : 8) ? `${first}, ${second}` : first };
     });
+}
+
+// Two words that stand together in a title are one name. Otherwise the second must be common too.
+function wordsAsLabel([[, first], [, second] = []], titles) {
+  if (!second) return first[0].word;
+  const pairs = [`${first[0].word} ${second[0].word}`, `${second[0].word} ${first[0].word}`];
+  const name = pairs.find((pair) => first.some(({ index }) => titles[index].toLowerCase().includes(pair.toLowerCase())));
+  return name ?? (second.length > 3 ? `${first[0].word}, ${second[0].word}` : first[0].word);
 }
 
 // For each patch, the two words that its titles use most above the others in view.
@@ -86,9 +98,9 @@ function wordLabels(data, dots) {
   const patches = Map.groupBy(dots, ({ x, y }) => `${Math.floor(x / PATCH)} ${Math.floor(y / PATCH)}`);
   return [...patches.values()].sort((a, b) => b.length - a.length).flatMap((patch) => {
     const merit = ([key, uses]) => uses.length * Math.log(dots.length / everywhere.get(key).length);
-    const best = [...tally(patch)].filter(([key, uses]) => uses.length > 1 && !stopWords.has(key) && !said.has(key)).sort((a, b) => merit(b) - merit(a)).slice(0, 2);
+    const best = [...tally(patch)].filter(([key, uses]) => uses.length > (patch.length > 12 ? 2 : 1) && !stopWords.has(key) && !said.has(key)).sort((a, b) => merit(b) - merit(a)).slice(0, 2);
     for (const [key] of best) said.add(key);
-    return best.length ? { ...middleOf(best[0][1]), text: best.map(([, uses]) => uses[0].word).join(", "), query: best[0][0] } : [];
+    return best.length ? { ...middleOf(best[0][1]), text: wordsAsLabel(best, data.dots.title), query: best[0][0] } : [];
   });
 }
 
@@ -115,8 +127,8 @@ export function placeLabels(root, data, zoom, onChoose) {
     .map((x, index) => ({ index, ...toPixels(x, data.dots.y[index]) }))
     .filter(({ x, y, index }) => x >= 0 && x <= width && y >= 0 && y <= height && (data.dots.match?.[index] ?? true));
   const room = new Room(width, height);
-  for (const { x, y } of inView) room.take(x, y, 4, 4);
-  if (data.centroid) room.take(...Object.values(toPixels(...data.centroid)), 22, 22);
+  for (const { x, y } of inView) room.take(1, x, y, 4, 4);
+  if (data.centroid) room.take(LABEL, ...Object.values(toPixels(...data.centroid)), 22, 22);
   const topics = topicLabels(data, inView);
   const finer = zoom < FINE_FROM_ZOOM ? [] : (inView.length > TITLES_UP_TO ? wordLabels : titleLabels)(data, inView);
   const most = (width * height) / PIXELS_A_LABEL;

@@ -22,8 +22,8 @@ function loadPlotly() {
 
 function address(path, { outlet, ...others }, more = {}) {
   const given = [...Object.entries(others).filter(([, value]) => value), ...outlet.map((name) => ["outlet", name])];
-  // Before a first visit, the map is coloured by topic whatever the menu says.
-  const colour = others.picked ? { colour: explorer.data.colourings[0].name } : {};
+  // Before a first visit, the map is coloured by topic though the reader's choice is distance.
+  const colour = others.picked ? { colour: document.getElementById("colour").value } : {};
   return `${root.dataset.address}${path}?${new URLSearchParams([...given, ...Object.entries({ ...colour, ...more })])}`;
 }
 
@@ -68,9 +68,8 @@ export function refreshMap() {
 export function startMap() {
   if (!box) return;
   explorer = new Explorer(root, server);
-  explorer.question.topic = new URLSearchParams(location.search).get("topic");
   box.addEventListener("toggle", refreshMap);
-  box.open = matchMedia("(min-width: 56.01rem)").matches || Boolean(explorer.question.topic);
+  box.open = matchMedia("(min-width: 56.01rem)").matches || explorer.isAsked;
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refreshMap);
 
   // A lasso means nothing on other axes, nor a group under another colouring.
