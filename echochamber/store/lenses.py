@@ -85,6 +85,9 @@ def layout_blob(name: str) -> str:
 
 
 def delete(connection: sa.Connection, name: str) -> bool:
+    """With its layout and its topics' names, since a new lens numbers its topics from 1 again."""
+    state.delete_blob(connection, layout_blob(name))
+    set_topic_names(connection, name, {})
     return connection.execute(sa.delete(lenses).filter_by(name=name)).rowcount == 1
 
 

@@ -177,3 +177,11 @@ def test_a_lasso_lists_the_posts_inside_it(topic_ids, api):
 def test_a_hidden_column_cannot_be_asked_about(topic_ids, api):
     api.get("/map/posts", colour="column:desk", picked="left desk", status=422)
     api.get(f"/topics/{topic_ids['rent']}", by="desk", status=422)
+
+
+def test_names_given_to_the_samples_topics_go_with_the_sample(sample, admin):
+    admin.put("/topics/1", {"name": "Invented news"})
+    add(sample, [post(topic, n) for topic in TOPICS for n in range(10)])
+    fitting.ensure_a_lens(sample)
+    names = {one["id"]: one["name"] for one in admin.get("/topics")["items"]}
+    assert names[1] != "Invented news"

@@ -27,7 +27,7 @@ from echochamber.services.lenses.staleness import is_outgrown
 from echochamber.services.library import Library, Progress, quietly
 from echochamber.services.library.corpora import Loaded, load_posts
 from echochamber.services.query.filters import PostFilter
-from echochamber.store import changes, lenses, posts, selections, sources, state
+from echochamber.store import changes, lenses, posts, selections, sources
 from echochamber.store.lenses import DEFAULT_LENS, StoredLens
 from echochamber.store.selections import Selection
 from echochamber.store.sources import SAMPLE_SOURCE
@@ -175,8 +175,6 @@ def delete_lens(library: Library, name: str) -> None:
     with library.database.write() as connection:
         if not lenses.delete(connection, name):
             raise NotFoundError(f"There is no lens “{name}”.")
-        state.delete_blob(connection, lenses.layout_blob(name))
-        lenses.set_topic_names(connection, name, {})
     library.catalogs.discard(name)
 
 
