@@ -226,7 +226,7 @@ def export(library: Library, what: str, file: Path, lens: str | None, by: tuple[
 @click.argument("file", type=NEW_FILE)
 @lens_option
 @click.option(
-    "--colour", "--color", default="topic", help="topic, side, outlet, date or one of your columns."
+    "--colour", "--color", help="side, outlet, date or one of your columns. By default, topics."
 )
 @click.option("--view", type=click.Choice(["axes", "topics"]), default="axes", show_default=True)
 @click.option(

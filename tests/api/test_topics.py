@@ -185,3 +185,16 @@ def test_names_given_to_the_samples_topics_go_with_the_sample(sample, admin):
     fitting.ensure_a_lens(sample)
     names = {one["id"]: one["name"] for one in admin.get("/topics")["items"]}
     assert names[1] != "Invented news"
+
+
+def test_a_column_with_a_built_in_name_does_not_take_its_place(library, admin, run, tmp_path):
+    camps = ("left", "right")
+    posts = [post("rent", n, leaning=camps[n % 2]) for n in range(40)]
+    add(library, [one | {"side": f"flank {n % 4}", "topic": "x"} for n, one in enumerate(posts)])
+    fitting.fit(library, fitting.FitRequest())
+    assert admin.get("/compare")["a"]["posts"] == 20
+    assert admin.get("/compare", by="column:side", a="flank 0")["a"]["posts"] == 10
+    assert admin.get("/map", colour="side", picked="left")["matches"] == 20
+    for options, holds_it in (((), False), (("--colour", "topic"), True)):
+        run("map", tmp_path / "map.html", *options)
+        assert ("column:topic" in (tmp_path / "map.html").read_text("utf-8")) == holds_it

@@ -54,8 +54,8 @@ def choices(view: Viewpoint, *, for_admin: bool) -> list[str]:
 
 
 def resolve(name: str, known: Sequence[str]) -> str:
-    """A column may be named without its prefix, and a side may be called a camp."""
-    for spelling in (COLUMN + name, name, "side" * (name == "camp")):
+    """A column needs its prefix only where its name is taken. A side may be called a camp."""
+    for spelling in (name, COLUMN + name, "side" * (name == "camp")):
         if spelling in known:
             return spelling
     raise InputError(f"“{name}” is not one of {', '.join(known)}.")

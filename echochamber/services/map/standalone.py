@@ -27,15 +27,13 @@ _IMPORT = re.compile(r"^import .*$", re.MULTILINE)
 
 
 def standalone_page(
-    library: Library, *, colour: str, view: str, dots: int, **chosen: str | None
+    library: Library, *, colour: str | None, view: str, dots: int, **chosen: str | None
 ) -> str:
     reader = preferences.with_overrides(library, Reader(), **chosen)
     layout = stored_layout(library, reader) if view == "topics" else None
     with viewpoint(library, reader) as nobody:
         offered = [name for name in colourings.choices(nobody) if name not in ("score", "source")]
-        # To name a column is the admin's choice to show it.
-        first = facets.resolve(colour, colourings.choices(nobody, for_admin=True))
-        colours = list(dict.fromkeys([first, *offered]))
+        colours = list(dict.fromkeys([_named(nobody, colour) if colour else "topic", *offered]))
         drawn = draw_map(nobody, layout=layout, colours=colours[:_MOST_COLOURINGS], dots=dots)
         held = _posts(nobody, nobody.catalog.rows_of(drawn["dots"]["id"]))
     drawn["colourings"] = [vars(colouring) for colouring in drawn["colourings"]]
@@ -46,6 +44,12 @@ def standalone_page(
         # The scripts become one module.
         static=lambda name: _IMPORT.sub("", (ROOT / "static" / name).read_text(encoding="utf-8")),
     )
+
+
+def _named(view: Viewpoint, colour: str) -> str:
+    """To name a column is the admin's choice to show it, even one that is called `topic`."""
+    known, column = colourings.choices(view, for_admin=True), facets.COLUMN + colour
+    return column if column in known else facets.resolve(colour, known)
 
 
 def _posts(view: Viewpoint, rows: np.ndarray) -> dict[str, Any]:
