@@ -80,10 +80,15 @@ def near_the_top(
 
 def in_turn(groups: np.ndarray) -> np.ndarray:
     """An order that takes each group's first, then each one's second, and so on."""
+    return np.argsort(turns_of(groups), kind="stable")
+
+
+def turns_of(groups: np.ndarray) -> np.ndarray:
+    """For each entry, how many earlier ones are of its group."""
     by_group = np.argsort(groups, kind="stable")
     turns = np.empty(len(groups), int)
     turns[by_group] = np.arange(len(groups)) - np.searchsorted(groups[by_group], groups[by_group])
-    return np.argsort(turns, kind="stable")
+    return turns
 
 
 def varied(positions: np.ndarray, merit: np.ndarray, outlets: np.ndarray, limit: int) -> np.ndarray:

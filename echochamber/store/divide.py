@@ -1,6 +1,5 @@
 """The library's divide: what its two camps are called, and where its outlets stand."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 
 import orjson
@@ -27,7 +26,7 @@ def camps(connection: sa.Connection) -> Camps:
 
 def set_camps(connection: sa.Connection, named: Camps) -> None:
     state.set_value(connection, _CAMPS, orjson.dumps(list(named)).decode())
-    state.set_value(connection, _VERSION, secrets.token_hex(8))
+    state.note_change(connection, _VERSION)
 
 
 def sides(connection: sa.Connection, directory: OutletDirectory) -> dict[str, float]:
@@ -54,4 +53,4 @@ def set_sides(
         if side is not None
     ]
     upsert(connection, outlet_sides, rows)
-    state.set_value(connection, _VERSION, secrets.token_hex(8))
+    state.note_change(connection, _VERSION)

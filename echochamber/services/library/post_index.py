@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
+from echochamber.ranking.variety import turns_of
 from echochamber.store import changes, origins, posts, stories
 from echochamber.store.selections import Selection
 
@@ -88,7 +89,7 @@ class PostIndex:
         if (order := self._orders.get(up_to_id)) is None:
             ids = np.flatnonzero(self.facts["live"][: up_to_id + 1])[::-1]
             ids = ids[np.argsort(-self.dates[ids], kind="stable")]
-            turns = _times_seen_before(self.facts["source"][ids])
+            turns = turns_of(self.facts["source"][ids])
             by_turn = np.argsort(turns, kind="stable")
             if len(self._orders) >= _ORDERS_KEPT:
                 self._orders.clear()
@@ -137,10 +138,3 @@ def _with_changed_posts(connection: sa.Connection, index: PostIndex, change: int
 
 def _pairs(rows: Sequence[sa.Row]) -> np.ndarray:
     return np.fromiter((value for row in rows for value in row), int).reshape(-1, 2)
-
-
-def _times_seen_before(values: np.ndarray) -> np.ndarray:
-    grouped = np.argsort(values, kind="stable")
-    times = np.empty(len(values), int)
-    times[grouped] = np.arange(len(values)) - np.searchsorted(values[grouped], values[grouped])
-    return times

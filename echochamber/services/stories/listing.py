@@ -14,6 +14,7 @@ from echochamber.services.reader.sides import sides_at, sides_of
 from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.services.stories.telling import Story, tell
 from echochamber.store import stories
+from echochamber.store.database import in_parts
 
 _STORIES_AT_A_TIME = 200
 _DAY = 36 * 3600
@@ -94,7 +95,7 @@ def skipped_by(view: Viewpoint, day: Day, wing: int | None) -> list[int]:
 
 def first_told(view: Viewpoint, story_ids: Sequence[int], limit: int) -> list[Story]:
     """Mutes may hide some, and those after them then move up."""
-    parts = (story_ids[start : start + limit] for start in range(0, len(story_ids), limit))
+    parts = in_parts(story_ids, limit)
     return list(islice((story for part in parts for story in tell(view, part)), limit))
 
 
