@@ -15,7 +15,7 @@ import urllib3
 
 from echochamber.services.ingest import importing
 from echochamber.services.reader import preferences, sessions, visiting
-from echochamber.services.reader.unread import WHOLE_LIBRARY, read_state
+from echochamber.services.reader.unread import Scope, read_state
 from echochamber.services.reader.unread_pages import unread_page
 from echochamber.services.reader.viewpoint import viewpoint
 from echochamber.services.shelves.choosing import shelf
@@ -70,7 +70,7 @@ def picks(library, reader, strategy="distance", limit=10, **options):
 
 def unread_of(library, reader, limit=1000):
     with read_state(library, reader) as state:
-        return unread_page(state, WHOLE_LIBRARY, limit)
+        return unread_page(state, Scope(), limit)
 
 
 def names(found):

@@ -7,7 +7,7 @@ from echochamber.http.access import current_device, has_admin_token, library
 from echochamber.http.credentials import is_api_call, is_app_call
 
 # Whatever is not named here is closed, so a new route is private without anyone's remembering.
-_OPEN_PATHS = ("/sign-in", "/accounts/ClientLogin", "/manifest.webmanifest", "/health")
+_OPEN_PATHS = ("/sign-in", "/accounts/ClientLogin", "/manifest.webmanifest")
 _OPEN_FOLDERS = ("/sign-in/", "/carry-on/", "/static/")
 
 

@@ -63,7 +63,7 @@ def _check_host() -> None:
 def _check_authorization() -> None:
     """To pass over a credential would answer as if to a stranger, and hide the caller's mistake."""
     header = request.headers.get("Authorization")
-    if header is None or not is_api_call() or is_app_call() or current_device() or is_admin():
+    if header is None or not is_api_call() or current_device() or is_admin():
         return
     if bearer_token() is not None:
         # An admin's call refuses it by itself, and a new session is the cure for a stale token.

@@ -17,7 +17,10 @@ from echochamber.schemas.common import (
 class PostListing(Filters):
     q = name(1000, shortest=0, load_default="", **about('Words, and "quoted phrases".'))
     external_id = name()
-    unread = fields.Boolean(load_default=False, **about("Only unread posts, newest first."))
+    unread = fields.Boolean(
+        load_default=False,
+        **about("Only unread posts: newest first, with the sources taking turns."),
+    )
     folder = name(**about("With `unread`: only the sources in this folder."))
     limit = whole(1, 1000, load_default=20)
     cursor = name(200, load_default="0", **about("The last reply's `next_cursor`, unchanged."))

@@ -1,4 +1,4 @@
-"""Rankings, the map and the report."""
+"""Rankings, the word cloud, the report, and a site's batches of visits."""
 
 from typing import Any
 

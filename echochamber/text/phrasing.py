@@ -14,11 +14,6 @@ def name_words(words: Iterable[str], count: int = 3) -> str:
     return ", ".join(chosen)
 
 
-def in_a_sentence(names: str) -> str:
-    """A list from `name_words`, with "and" before its last word."""
-    return " and ".join(names.rsplit(", ", 1))
-
-
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

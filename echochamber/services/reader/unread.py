@@ -35,9 +35,6 @@ class Scope:
     """Leaves out what arrived after a list was shown."""
 
 
-WHOLE_LIBRARY = Scope()
-
-
 @dataclass(frozen=True)
 class Tally:
     unread: int

@@ -129,11 +129,9 @@ def import_history(library: Library, reader: Reader, file: BinaryIO, name: str) 
     from echochamber.sources.files.history import read_history
 
     session_id, tally = reader.session_id, HistoryTally()
-    items = list(read_history(file, name))
+    items = read_history(file, name)
     tally.problems = [str(item) for item in items if isinstance(item, Problem)][:100]
     entries = [(item, url_key(item.url)) for item in items if not isinstance(item, Problem)]
-    if not entries:
-        raise InputError(f"{name} holds no links. {' '.join(tally.problems[:1])}".strip())
     with library.database.read() as connection:
         stored = posts.with_match_keys(connection, list({key for _, key in entries}))
         times = visits.places_and_times(connection, session_id)

@@ -52,8 +52,7 @@ def _api_url(given: str, version_path: str, service: str) -> str:
 
 
 def _client_id(settings: SourceSettings) -> str:
-    # An id of digits only is read from the environment as a number.
-    client_id = str(settings.imgur_client_id or "").strip()
+    client_id = (settings.imgur_client_id or "").strip()
     if not (client_id and client_id.isascii() and client_id.isprintable()):
         raise InputError(
             "imgur needs a client ID in IMGUR_CLIENT_ID; hn:top, Lemmy and feeds need no key"
