@@ -21,9 +21,6 @@ IMGUR_CLIENT_ID = None
 IMGUR_API_URL = None
 HN_API_URL = None
 
-# The stance model that the `neural` extra uses: a hub name, a folder, or "off".
-NEURAL_MODEL = None
-
 # Names under which the server may be reached, besides localhost and bare IP addresses.
 ALLOWED_HOSTS = []
 

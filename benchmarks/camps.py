@@ -22,10 +22,14 @@ MODEL = BundledStance()
 LONG_THREAD = 5_000
 
 
-def report_time(name: str, call: Callable[[], object], repeats: int = 21) -> None:
+def report_time(
+    name: str, call: Callable[[], object], repeats: int = 11, cached: bool = False
+) -> None:
     call()
     seconds = []
     for _ in range(repeats):
+        if not cached:
+            MODEL._loaded().cache_clear()
         start = time.perf_counter()
         call()
         seconds.append(time.perf_counter() - start)
@@ -61,12 +65,14 @@ def time_long_thread(data: Path) -> None:
     threads = [row.fields for row in read_records(data / "debates/4forums.jsonl.xz")]
     records = [c for t in threads if t["question"] == question for c in t["comments"]][:LONG_THREAD]
     named = [Comment(**record) for record in records]
+    for name, cached in (("200 forum comments", False), ("The same again", True)):
+        report_time(name, lambda: find_camps(MODEL, named[:200], question), 3, cached)
     nameless = [Comment(**record | {"author": None}) for record in records]
     for name, comments in (("their own authors", named), ("no names", nameless)):
         report_time(
             f"{len(comments):,} forum comments, {name}",
             lambda comments=comments: find_camps(MODEL, comments, question),
-            repeats=5,
+            repeats=3,
         )
 
 

@@ -42,7 +42,6 @@ def environment(folder: Path) -> dict[str, str]:
         "DATA_DIR": str(folder),
         "DATABASE_URL": "",
         "ADMIN_TOKEN": ADMIN_TOKEN,
-        "NEURAL_MODEL": "off",
         "RUN_JOBS": "false",
     }
     return os.environ | {f"ECHOCHAMBER_{name}": value for name, value in settings.items()}

@@ -27,7 +27,6 @@ class Settings:
     imgur_client_id: str | None = field(default=None, repr=False)
     imgur_api_url: str | None = None
     hn_api_url: str | None = None
-    neural_model: str | None = None
     allowed_hosts: tuple[str, ...] = ()
     embed_sites: tuple[str, ...] = ()
     proxies: int = 0

@@ -21,9 +21,7 @@ from echochamber.panels.camps import find_camps
 from echochamber.panels.persuasion import compare_replies, judge_malleability
 from echochamber.panels.requests import is_request, judge_request
 from echochamber.panels.stance import (
-    DEFAULT_NEURAL_MODEL,
     BundledStance,
-    NeuralStance,
     judge_stance,
     same_side,
 )
@@ -33,11 +31,9 @@ from echochamber.text.comments import Comment
 from echochamber.text.contrast import Difference, Group, contrast
 
 __all__ = [
-    "DEFAULT_NEURAL_MODEL",
     "BundledStance",
     "Comment",
     "Item",
-    "NeuralStance",
     "Ranked",
     "TextLens",
     "compare",

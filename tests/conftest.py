@@ -64,7 +64,6 @@ def environment(request, tmp_path, monkeypatch):
         DATA_DIR=tmp_path / "data",
         DATABASE_URL=request.getfixturevalue("postgres_url") if on_postgres else "",
         ADMIN_TOKEN=ADMIN_TOKEN,
-        NEURAL_MODEL="off",
         RUN_JOBS="false",
         # Not an address, so no test can reach the real service by accident.
         HN_API_URL="nowhere",

@@ -17,7 +17,7 @@ def bundled():
 @pytest.fixture(scope="session")
 def argument_file(tmp_path_factory):
     rows = [
-        {"question": f"Should we keep {subject}?", "text": text.format(subject), "side": side}
+        {"question": f"We should keep {subject}", "text": text.format(subject), "side": side}
         for subject in SUBJECTS
         for side, texts in (("pro", PRO), ("con", CON))
         for text in texts

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from echochamber.cli.common import NEW_FILE, json_option, print_json, print_table, say, with_library
+from echochamber.cli.common import (
+    EXISTING_FILE,
+    NEW_FILE,
+    json_option,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+    with_library,
+)
+from echochamber.cli.posts import column_option
 from echochamber.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,12 +50,65 @@ _DATA = click.Path(exists=True, path_type=Path)
     type=click.IntRange(0, 10**15),
     help="Take the text or thread of a stored post.",
 )
+@click.option("--table", type=EXISTING_FILE, help="For stance: judge every row of this file.")
+@column_option
+@click.option("--library", "every_post", is_flag=True, help="For stance: judge every stored post.")
+@click.option("--output", type=NEW_FILE, help="With those two: a .csv, .tsv or .jsonl to write.")
 @json_option
 @with_library
 def analyze(
-    library: Library, panel: str, body: Any, post_id: int | None, as_json: bool, **typed: str | None
+    library: Library,
+    panel: str,
+    table: Path | None,
+    columns: dict[str, str],
+    every_post: bool,
+    output: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
-    """Run a panel on a text."""
+    """Run a panel on a text, or judge the stance of many."""
+    if not (table or every_post or output or columns):
+        _analyze_one(library, panel, as_json, **given)
+        return
+    question = given.pop("question")
+    sources = [table, every_post, *given.values()]
+    if panel != "stance" or not (question and output and (table or every_post)):
+        raise click.UsageError(
+            "For many texts, write: stance --question Q (--table FILE | --library) --output FILE"
+        )
+    if sum(map(bool, sources)) > 1 or (columns and not table):
+        raise click.UsageError("Give the texts in one way only. --column goes with --table.")
+    _judge_many(library, question, table, columns, output, as_json)
+
+
+def _judge_many(
+    library: Library,
+    question: str,
+    table: Path | None,
+    columns: dict[str, str],
+    output: Path,
+    as_json: bool,
+) -> None:
+    from echochamber.services.analysis import stance_tables, text_panels
+
+    with progress_bar("Judging") as progress:
+        if table:
+            tally = stance_tables.judge_file(library, question, table, columns, output, progress)
+        else:
+            tally = stance_tables.judge_library(library, question, output, progress)
+    counts = {label: tally.labels[label] for label in ("pro", "con", "unsure")}
+    if as_json:
+        print_json(counts | {"skipped": tally.skipped})
+        return
+    for problem in tally.skipped:
+        say(f"Skipped {problem}", aside=True)
+    say(f"Wrote {output}: {', '.join(f'{count:,} {label}' for label, count in counts.items())}.")
+    say(text_panels.stance_note(library))
+
+
+def _analyze_one(
+    library: Library, panel: str, as_json: bool, body: Any, post_id: int | None, **typed: str | None
+) -> None:
     from echochamber.cli.verdicts import verdict
     from echochamber.schemas.analysis import REQUESTS
     from echochamber.schemas.checking import checked
@@ -80,7 +144,6 @@ def _on_data(command: Callable[..., None]) -> click.Command:
     for add in (
         with_library,
         json_option,
-        click.option("--neural", is_flag=True, help="For stance and thread: use the neural model."),
         click.option(
             "--data", multiple=True, type=_DATA, metavar="FILE...", help="Labelled files."
         ),
@@ -101,7 +164,6 @@ def train(
     panel: str,
     data: tuple[Path, ...],
     more_data: tuple[Path, ...],
-    neural: bool,
     output: Path | None,
     reset: bool,
     as_json: bool,
@@ -111,12 +173,15 @@ def train(
     from echochamber.panels.evaluation import stored_evaluation
     from echochamber.training import trainers
 
-    name = trainers.weights_name(panel, neural=neural)
+    name = trainers.weights_name(panel)
     if reset:
         library.weights.reset(name)
         say(f"The shipped {name} weights are in use.")
         return
-    bundle = trainers.train(library, panel, _paths(data, more_data), neural=neural)
+    # The stance model takes about an hour, and says how far it has come.
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("echochamber.training").setLevel(logging.INFO)
+    bundle = trainers.train(library, panel, _paths(data, more_data))
     if output:
         write_whole(output, bundle.to_bytes())
     else:
@@ -131,13 +196,12 @@ def evaluate(
     panel: str,
     data: tuple[Path, ...],
     more_data: tuple[Path, ...],
-    neural: bool,
     as_json: bool,
 ) -> None:
     """Measure a model on labelled data that it is not trained on."""
     from echochamber.training import trainers
 
-    _print(trainers.evaluate(library, panel, _paths(data, more_data), neural=neural), as_json)
+    _print(trainers.evaluate(library, panel, _paths(data, more_data)), as_json)
 
 
 def _paths(data: tuple[Path, ...], more_data: tuple[Path, ...]) -> list[Path]:

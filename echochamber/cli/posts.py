@@ -54,9 +54,7 @@ def _columns(
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-@click.command("import")
-@click.argument("files", nargs=-1, required=True, type=EXISTING_FILE)
-@click.option(
+column_option = click.option(
     "--column",
     "columns",
     multiple=True,
@@ -64,6 +62,11 @@ def _columns(
     metavar="FIELD=COLUMN",
     help="The column that holds a field, such as text=Message.",
 )
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, type=EXISTING_FILE)
+@column_option
 @json_option
 @with_library
 def import_files(

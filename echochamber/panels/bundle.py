@@ -13,6 +13,7 @@ import numpy as np
 from echochamber.errors import ModelError
 
 WEIGHTS_FOLDER = Path(__file__).parent / "weights"
+GRAPH = "graph"
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,14 @@ class Bundle:
     arrays: dict[str, np.ndarray]
     facts: dict[str, Any] = field(default_factory=dict)
     """Vocabularies, thresholds and, under `evaluation`, what was measured on held-out data."""
+    file: Path | None = None
+    """Of shipped weights. A network's graph is large and needed once, so it stays there."""
+
+    def graph(self) -> bytes:
+        if self.file is None:
+            return self.arrays[GRAPH].tobytes()
+        with np.load(self.file) as stored:
+            return bytes(stored[GRAPH])
 
     def to_bytes(self, *, compress: bool = True) -> bytes:
         """The same bundle always gives the same bytes."""
@@ -41,4 +50,8 @@ class Bundle:
 
 @cache
 def shipped(name: str) -> Bundle:
-    return Bundle.from_bytes((WEIGHTS_FOLDER / f"{name}.npz").read_bytes())
+    file = WEIGHTS_FOLDER / f"{name}.npz"
+    with np.load(file) as stored:
+        arrays = {key: stored[key] for key in stored if key != GRAPH}
+    facts = json.loads(arrays.pop("facts").tobytes())
+    return Bundle(arrays, facts, file)

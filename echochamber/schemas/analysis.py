@@ -91,7 +91,7 @@ REQUESTS: dict[str, type[Schema]] = {
 
 
 class _ByStanceModel(Schema):
-    model = choice("bundled", "neural")
+    model = choice("bundled")
 
 
 class Stance(_ByStanceModel):
@@ -99,12 +99,14 @@ class Stance(_ByStanceModel):
     label = choice("pro", "con", "unsure")
     sentences = fields.List(fields.String(), **about("Those that decided it."))
     reason = fields.String(allow_none=True, **about("Why it is unsure."))
+    takes_side = fields.Float(**about("The chance that the text argues this question at all."))
 
 
 class SameSide(_ByStanceModel):
     same = fields.Float()
     label = choice("same", "different", "unsure")
     reason = fields.String(allow_none=True)
+    accuracy_note = fields.String()
 
 
 class _Cued(Schema):
@@ -131,7 +133,8 @@ class Thread(_ByStanceModel):
     authors = fields.List(fields.Dict(), **about("`author` and `pro`."))
     replies = fields.List(fields.Dict(), **about("`author`, `parent_author` and `disagree`."))
     split = fields.Boolean(**about("False if the thread has no real camps."))
-    camps = fields.List(fields.Dict())
+    oriented = fields.Boolean(**about("False if the camps are A and B, and not pro and con."))
+    camps = fields.List(fields.Dict(), **about("`name`, `authors`, `sample`, `best_comment_id`."))
     accuracy_note = fields.String()
 
 

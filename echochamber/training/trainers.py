@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
-from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.evaluation import Evaluation
+from echochamber.panels.stance import BundledStance
 from echochamber.services.library import Library
 
 _TRAINERS = {
@@ -21,24 +21,29 @@ _TRAINERS = {
 _SAME_MODEL = {"same-side": "stance"}
 
 
-def train(library: Library, panel: str, paths: Sequence[Path], *, neural: bool) -> Bundle:
-    return _run("train", library, panel, paths, neural)
+def train(library: Library, panel: str, paths: Sequence[Path]) -> Bundle:
+    name = weights_name(panel)
+    if name == "stance":
+        return _trainer(name).train(paths, library.settings.data_dir / "checkpoints")
+    if name == "thread":
+        return _trainer(name).train(paths, _stance_model(library))
+    return _trainer(name).train(paths)
 
 
-def evaluate(library: Library, panel: str, paths: Sequence[Path], *, neural: bool) -> Evaluation:
-    return _run("evaluate", library, panel, paths, neural)
+def evaluate(library: Library, panel: str, paths: Sequence[Path]) -> Evaluation:
+    name = weights_name(panel)
+    if name in ("stance", "thread"):
+        return _trainer(name).evaluate(paths, _stance_model(library))
+    return _trainer(name).evaluate(paths)
 
 
-def weights_name(panel: str, *, neural: bool) -> str:
-    name = _SAME_MODEL.get(panel, panel)
-    return "stance-neural" if neural and name == "stance" else name
+def weights_name(panel: str) -> str:
+    return _SAME_MODEL.get(panel, panel)
 
 
-def _run(verb: str, library: Library, panel: str, paths: Sequence[Path], neural: bool) -> Any:
-    panel = _SAME_MODEL.get(panel, panel)
-    if neural and panel not in ("stance", "thread"):
-        raise InputError(f"The {panel} panel has no neural model.")
-    work = getattr(import_module(f"echochamber.training.{_TRAINERS[panel]}"), verb)
-    return (
-        work(paths, library.stance_models.neural(library.weights.get())) if neural else work(paths)
-    )
+def _trainer(name: str) -> ModuleType:
+    return import_module(f"echochamber.training.{_TRAINERS[name]}")
+
+
+def _stance_model(library: Library) -> BundledStance:
+    return BundledStance(library.weights.get()["stance"])

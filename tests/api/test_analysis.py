@@ -1,7 +1,6 @@
 import pytest
 
-from echochamber.panels.stance import neural_available
-from tests.helpers import Api, posts
+from tests.helpers import posts
 
 QUESTION = "Should the minimum wage be raised?"
 FOR = "Raising the minimum wage would lift millions of workers out of poverty and help the economy."
@@ -50,16 +49,3 @@ def test_the_opposing_argument_takes_the_other_side(admin):
         panels = admin.get(f"/posts/{post['id']}/panels", question=QUESTION)
         opposition = panels["argument"]["opposition"]
         assert (opposition["post"]["id"], opposition["stance"]["label"]) == (other["id"], label)
-
-
-def test_a_missing_model_gives_one_line_and_the_bundled_answer(make_app, tmp_path, caplog):
-    if not neural_available():
-        pytest.skip("needs the `neural` extra")
-    api = Api(make_app(NEURAL_MODEL=tmp_path / "no-such-model"))
-    for _ in range(2):
-        assert (
-            api.post("/analyze/stance", {"question": QUESTION, "text": FOR})["model"] == "bundled"
-        )
-    [line] = caplog.messages
-    assert "no-such-model" in line
-    assert "\n" not in line

@@ -7,13 +7,12 @@ import pytest
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle, shipped
 from echochamber.panels.camps import find_camps
-from echochamber.panels.stance import BundledStance, NeuralStance
+from echochamber.panels.stance import BundledStance
 from echochamber.text.comments import Comment
 from echochamber.training.camps.predicates import read_predicates
 from echochamber.training.camps.trainer import evaluate, train
-from echochamber.training.stance import trainer as stance_training
-from tests.panels.stance.word_encoder import WordEncoder
 
+MODEL = BundledStance()
 VIEWS = {"pro": "{} help people and provide benefits.", "con": "{} are cruel and harmful."}
 
 
@@ -63,7 +62,7 @@ def debates(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def trained(debates):
-    return train([debates])
+    return train([debates], MODEL)
 
 
 @pytest.fixture
@@ -71,18 +70,6 @@ def fold(tmp_path):
     for seed, part in enumerate(["train", "test"]):
         write_predicates(tmp_path / "fold" / part, seed)
     return tmp_path / "fold"
-
-
-@pytest.fixture(scope="module")
-def neural(tmp_path_factory):
-    rows = [
-        {"question": f"We should keep {subject}", "text": view.format(subject), "side": side}
-        for subject in ("parks", "drones", "pianos", "fireworks", "bridges")
-        for side, view in VIEWS.items()
-    ]
-    path = write_lines(tmp_path_factory.mktemp("camps") / "arguments.jsonl", rows)
-    head = stance_training.train([path], NeuralStance("words", load=WordEncoder))
-    return NeuralStance("words", head, load=WordEncoder)
 
 
 def camps_of_a_new_topic(model, bundle):
@@ -95,30 +82,25 @@ def camps_of_a_new_topic(model, bundle):
 
 
 def test_trained_weights_find_the_camps_of_a_new_topic(trained):
-    camps = camps_of_a_new_topic(BundledStance(), trained)
+    camps = camps_of_a_new_topic(MODEL, trained)
     assert [side.author for side in camps.authors if side.pro > 0.5] == ["a", "c"]
 
 
-def test_weights_trained_with_a_neural_model_serve_it(debates, neural):
-    camps = camps_of_a_new_topic(neural, train([debates], neural))
-    assert [side.author for side in camps.authors if side.pro > 0.5] == ["a", "c"]
-    assert (camps.model, "100%" in camps.accuracy_note) == ("neural", True)
-
-
-def test_a_neural_model_that_the_weights_never_met_works_and_claims_no_accuracy(neural):
-    camps = camps_of_a_new_topic(neural, shipped("thread"))
-    assert [side.author for side in camps.authors if side.pro > 0.5] == ["a", "c"]
-    assert "not been tested" in camps.accuracy_note
+def test_threads_that_the_stance_model_learned_from_are_not_measured(tmp_path):
+    taught = {"question": MODEL.bundle.facts["taught_topics"][0]}
+    rows = [debate(0, "zoos"), debate(1, "zoos"), debate(2, "zoos") | taught]
+    method = evaluate([write_lines(tmp_path / "data", rows)], MODEL).method
+    assert method.startswith("8 authors in 2 threads")
 
 
 def test_the_baselines_are_reported_beside_the_accuracy(trained):
     measured = {f["name"]: f["value"] for f in trained.facts["evaluation"]["figures"]}
-    assert measured["Authors, bundled, unseen topic: majority-class rate"] == 0.5
-    assert measured["Authors, bundled, within topic: joint balanced accuracy"] == 1
+    assert measured["Authors: majority-class rate"] == 0.5
+    assert measured["Authors: joint balanced accuracy"] == 1
 
 
 def test_training_is_repeatable(trained, debates):
-    assert train([debates]).to_bytes() == trained.to_bytes()
+    assert train([debates], MODEL).to_bytes() == trained.to_bytes()
 
 
 def test_replies_alone_teach_the_wording_and_keep_the_shipped_rules(tmp_path):
@@ -129,13 +111,13 @@ def test_replies_alone_teach_the_wording_and_keep_the_shipped_rules(tmp_path):
     ]
     path = tmp_path / "replies.csv"
     path.write_text("\n".join(["label,body_child,subreddit", *rows]))
-    bundle = train([path])
+    bundle = train([path], MODEL)
     assert bundle.facts["evaluation"]["figures"][0]["value"] == 1
     assert bundle.facts["joint"] == shipped("thread").facts["joint"]
 
 
 def test_the_rules_correct_weak_local_stances(fold):
-    assert figures(evaluate([fold]))["Authors, predicate folders: gain over local"] > 0.15
+    assert figures(evaluate([fold], MODEL))["Authors, predicate folders: gain over local"] > 0.15
 
 
 def test_a_tar_file_reads_like_its_folder(fold, tmp_path):
@@ -149,7 +131,7 @@ def test_a_tar_file_reads_like_its_folder(fold, tmp_path):
 def test_a_bad_truth_value_is_refused_with_its_line(fold, value):
     (fold / "test/localPro.csv").write_text(f"u1,zoos,0.5\nu2,zoos,{value}")
     with pytest.raises(InputError, match=r"localPro\.csv, line 2: the third column"):
-        evaluate([fold])
+        evaluate([fold], MODEL)
 
 
 def test_an_empty_predicate_file_holds_no_atoms(fold):
@@ -160,12 +142,12 @@ def test_an_empty_predicate_file_holds_no_atoms(fold):
 def test_a_missing_predicate_is_named(fold):
     (fold / "test/localDisagrees.csv").unlink()
     with pytest.raises(InputError, match=r"has no localDisagrees\.csv"):
-        evaluate([fold])
+        evaluate([fold], MODEL)
 
 
 def test_a_folder_with_nothing_held_out_is_refused(fold):
     with pytest.raises(InputError, match="`train` and a `test` folder"):
-        evaluate([fold / "train"])
+        evaluate([fold / "train"], MODEL)
 
 
 @pytest.mark.parametrize(
@@ -181,4 +163,4 @@ def test_a_folder_with_nothing_held_out_is_refused(fold):
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, row, message):
     with pytest.raises(InputError, match=message):
-        train([write_lines(tmp_path / "data", [row])])
+        train([write_lines(tmp_path / "data", [row])], MODEL)

@@ -1,13 +1,18 @@
 import gzip
 import json
-import random
+import re
+from random import Random
 
 import pytest
 
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle
 from echochamber.panels.stance import BundledStance, judge_stance
+from echochamber.panels.stance.network import CON, NO_SIDE, PRO
 from echochamber.training.stance.arguments import read_arguments
+from echochamber.training.stance.corpus import read_corpus
+from echochamber.training.stance.lessons import lessons_from
+from echochamber.training.stance.rewording import turned
 from echochamber.training.stance.trainer import evaluate, train
 
 
@@ -19,11 +24,6 @@ def write(folder, content, name="data"):
 
 def figures(evaluation):
     return {figure.name: figure.value for figure in evaluation.figures}
-
-
-@pytest.fixture(scope="module")
-def trained(argument_file):
-    return train([argument_file])
 
 
 @pytest.mark.parametrize(
@@ -65,30 +65,76 @@ def test_perspectrums_two_files_are_joined(tmp_path):
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
-        train([write(tmp_path, content)])
+        train([write(tmp_path, content)], tmp_path)
 
 
-def test_trained_weights_judge_a_new_question(trained):
-    model = BundledStance(Bundle.from_bytes(trained.to_bytes()))
-    assert judge_stance(model, "Should we keep parks?", "We loathe dreadful parks").label == "con"
+@pytest.mark.parametrize(
+    ("question", "opposites"),
+    [
+        ("Should zoos be stricter?", {"looser", "weaker", "loosened", "lenient"}),
+        ("Tipping is silly", {"not"}),
+        ("I don't think that tipping is silly", {"Tipping"}),
+    ],
+)
+def test_a_question_is_turned_round(question, opposites):
+    assert opposites & set(turned(question, Random(0)).rstrip("?").split())
 
 
-def test_training_is_repeatable(trained, argument_file):
-    assert train([argument_file]).to_bytes() == trained.to_bytes()
+def test_a_tangled_claim_is_not_turned():
+    assert turned("People who say that zoos are bad should be ignored", Random(0)) is None
 
 
-def test_what_holds_only_within_a_question_scores_as_chance(tmp_path):
-    draw = random.Random(0)
-    rows = [
-        f"{label}\tKeep zoo {number}x?\tZoo notes {number}{token} {number}{token}s here, no {copy}"
-        for number in range(30)
-        for label, token in zip(("01", "10"), draw.sample("ab", 2), strict=True)
-        for copy in range(4)
-    ]
-    measured = figures(evaluate([write(tmp_path, "\n".join(rows))]))
-    assert measured["Side: accuracy"] == pytest.approx(0.5, abs=0.15)
+def test_a_lessons_answer_turns_with_its_question(argument_file):
+    lessons = lessons_from(read_corpus([argument_file]), [])
+    praise = [lesson for lesson in lessons if "wonderful" in lesson.case.text]
+    answers = {
+        (bool(re.search("(?<!not )keep", one.case.question)), one.answer)
+        for one in praise
+        if one.answer != NO_SIDE
+    }
+    assert answers == {(True, PRO), (False, CON)}
 
 
-def test_the_evaluation_covers_sides_and_pairs(trained):
-    measured = {f["name"]: f["value"] for f in trained.facts["evaluation"]["figures"]}
-    assert measured["Side: accuracy"] == measured["Same side: accuracy with the question"] == 1
+def test_no_lesson_is_on_a_held_out_question(argument_file):
+    corpus = read_corpus([argument_file])
+    held_out = {
+        argument.case.text for part in ("calibration", "test") for argument in corpus.part(part)
+    }
+    assert len(held_out) == 12
+    assert held_out.isdisjoint(lesson.case.text for lesson in lessons_from(corpus, []))
+
+
+def test_a_forum_post_is_for_its_title_without_the_tag(tmp_path):
+    post = {"title": "CMV: Zoos should close", "selftext": "They are cruel places. " * 5}
+    (argument,) = read_corpus([write(tmp_path, json.dumps(post))]).arguments
+    assert (argument.case.question, argument.pro) == ("Zoos should close", True)
+
+
+def test_the_model_in_use_is_measured_on_sides_and_pairs(argument_file, bundled):
+    measured = figures(evaluate([argument_file], bundled))
+    assert measured["Side: accuracy"] > 0.9
+    assert measured["Side: always the commoner side"] == 0.5
+    assert measured["Same side, with the question: accuracy"] > 0.85
+
+
+def test_training_ends_in_a_model_that_judges_and_knows_what_it_saw(argument_file, tmp_path):
+    pytest.importorskip("torch", reason="needs the `neural` extra")
+    model = BundledStance(
+        Bundle.from_bytes(train([argument_file], tmp_path).to_bytes(compress=False))
+    )
+    assert judge_stance(model, "Should we keep parks?", "We loathe dreadful parks").pro < 0.5
+    assert "6 arguments on 1 questions" in evaluate([argument_file], model).method
+
+
+def test_our_forward_pass_equals_the_librarys():
+    torch = pytest.importorskip("torch", reason="needs the `neural` extra")
+    from echochamber.training.stance.network import Network
+    from echochamber.training.stance.pretrained import STUDENT
+
+    pretrained, _ = STUDENT.load()
+    ids = torch.arange(300, 700).reshape(2, 200)
+    ids[1, 150:] = 0
+    with torch.no_grad():
+        theirs = pretrained(ids, attention_mask=ids > 0).logits - pretrained.classifier.bias
+        ours = 2 * Network(pretrained, list(range(700)))(ids)[:, :2]
+    assert torch.allclose(ours, theirs, atol=0.03)

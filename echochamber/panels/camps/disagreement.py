@@ -6,21 +6,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from echochamber.panels.camps.grams import WordStream, combine, hash_features, key
 from echochamber.panels.camps.thread import Thread
-from echochamber.panels.stance.grams import WordStream, combine, hash_features, key
-from echochamber.panels.stance.wording import NEGATIONS
 
 _HASH_BITS = 17
 _CHARACTERS_READ = 300
 _OPENING_WORDS = 6
 _SECOND_PERSON = frozenset(("you", "your", "you're", "yourself"))
+_NEGATIONS = frozenset(
+    """not no never nor neither cannot can't cant don't dont doesn't doesnt didn't didnt isn't isnt
+    aren't wasn't weren't won't wouldn't shouldn't shouldnt couldn't hasn't haven't without nothing
+    none nobody hardly""".split()  # noqa: SIM905
+)
 
 
 def wording_features(replies: Sequence[str]) -> sparse.csr_array:
     """A reply shows its hand at the start, so only that is read."""
     texts = [reply[:_CHARACTERS_READ] for reply in replies]
     stream = WordStream(texts)
-    words, negations = stream.keys(str), stream.where(NEGATIONS.__contains__)
+    words, negations = stream.keys(str), stream.where(_NEGATIONS.__contains__)
     keys = combine(stream.after(negations), words)
     places = np.arange(len(keys)) - (np.cumsum(stream.lengths) - stream.lengths)[stream.rows]
     opening, first = places <= _OPENING_WORDS, places == 1

@@ -1,31 +1,24 @@
 """The names of the thread model's stored figures, and the note that quotes them."""
 
 from echochamber.panels.bundle import Bundle
-from echochamber.panels.evaluation import (
-    as_percentage,
-    stored_evaluation,
-)
+from echochamber.panels.evaluation import as_percentage, stored_evaluation
 
-UNSEEN_TOPIC = "unseen topic"
-SEEN_TOPIC = "within topic"
+AUTHORS = "Authors"
 JOINT = "joint accuracy"
 MAJORITY = "majority-class rate"
-NO_QUESTION = "accuracy without the question, camps matched to sides"
-UNTESTED = "These weights have not been tested on labelled threads with this stance model."
+BALANCED = "joint balanced accuracy"
+NAMED_AUTHORS = "Authors in camps called pro and con"
+LETTERED_AUTHORS = "Authors in camps called A and B, matched to sides"
+RANDOM_AUTHORS = "Authors in random camps, matched to sides"
 
 
-def authors_heading(model: str, scheme: str) -> str:
-    return f"Authors, {model}, {scheme}"
-
-
-def accuracy_note(bundle: Bundle, model: str, *, oriented: bool) -> str:
+def accuracy_note(bundle: Bundle, *, oriented: bool) -> str:
     figures = {figure.name: figure for figure in stored_evaluation(bundle).figures}
-    for scheme in (UNSEEN_TOPIC, SEEN_TOPIC):
-        heading = authors_heading(model, scheme)
-        if right := figures.get(f"{heading}: {JOINT if oriented else NO_QUESTION}"):
-            note = f"In debates it had not seen, it placed authors rightly {as_percentage(right)}."
-            if oriented:
-                majority = figures[f"{heading}: {MAJORITY}"].value
-                note += f" Putting everyone on the commoner side scores {majority:.0%}."
-            return note
-    return UNTESTED
+    right = figures.get(f"{NAMED_AUTHORS if oriented else LETTERED_AUTHORS}: {BALANCED}")
+    if right is None:
+        return "These weights have not been tested on labelled threads of this kind."
+    guessing = 0.5 if oriented else figures[f"{RANDOM_AUTHORS}: {BALANCED}"].value
+    return (
+        f"In forum debates that it had not seen, it put authors in the right camp "
+        f"{as_percentage(right)}, counting both camps equally. Guessing scores {guessing:.0%}."
+    )

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from echochamber.panels.bundle import Bundle, shipped
-from echochamber.panels.camps.figures import UNTESTED, accuracy_note
+from echochamber.panels.camps.figures import accuracy_note
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.model import KIND, ThreadModel, Verdict
-from echochamber.panels.camps.own_evidence import read_positions
+from echochamber.panels.camps.own_evidence import Positions, read_positions
 from echochamber.panels.camps.portraits import best_turn, sample, typical_words
 from echochamber.panels.camps.thread import Thread, read_thread
 from echochamber.panels.legibility import why_cant_tell
-from echochamber.panels.stance import BundledStance, StanceModel
+from echochamber.panels.linear import sigmoid
+from echochamber.panels.stance import StanceModel
 from echochamber.panels.stance.judge import checked_question
+from echochamber.panels.stance.question_forms import has_two_sides
 from echochamber.text.comments import Comment
 
 NO_SPLIT = "This thread does not split into two camps."
@@ -69,7 +71,7 @@ class Camps:
     model: str
     accuracy_note: str
     oriented: bool
-    """False without a question, or with one that the thread is not about."""
+    """True only where the camps can be called pro and con rightly nine times in ten."""
     reason: str | None
     """Why there is no split."""
 
@@ -84,37 +86,32 @@ def find_camps(
     thread = read_thread(comments)
     opening = " ".join(turn.own_text for turn in thread.turns[:_TURNS_SAMPLED])
     obstacle = why_cant_tell(opening, _FEWEST_WORDS, "The thread")
-    positions = read_positions(model, thread, question) if question and not obstacle else None
+    askable = question and has_two_sides(question) and not obstacle
+    positions = read_positions(model, thread, question) if question and askable else None
     if positions and not positions.on_topic:
         positions = None
-    if positions is None:
-        model = BundledStance()
     bundle = bundle or shipped(KIND)
-    trained = ThreadModel.from_bundle(bundle, model)
+    trained = ThreadModel.from_bundle(bundle)
     if obstacle:
         even = Assignment(np.full(len(thread.names), 0.5), np.full(len(thread.pairs), 0.5))
         verdict = Verdict(False, even)
     else:
         verdict = trained.weigh(thread, trained.wording(thread), positions)
     members = camp_members(verdict)
-    oriented = positions is not None
-    untested = model.name == "neural" and trained.forum_head is None
-    names = ("pro", "con") if oriented else ("camp A", "camp B")
+    names = ("pro", "con") if verdict.named else ("camp A", "camp B")
     return Camps(
         authors=_authors(thread, verdict.answers.pro),
         replies=_replies(thread, verdict.answers.disagree),
         split=bool(members),
-        camps=_portraits(thread, members, names, verdict.answers.pro) if members else [],
+        camps=_portraits(thread, members, names, verdict.answers.pro, positions) if members else [],
         camp_of_comment={
             turn.comment.id: members[turn.speaker]
             for turn in thread.turns
             if turn.speaker in members
         },
         model=model.name,
-        accuracy_note=UNTESTED
-        if untested
-        else accuracy_note(bundle, model.name, oriented=oriented),
-        oriented=oriented,
+        accuracy_note=accuracy_note(bundle, oriented=verdict.named),
+        oriented=verdict.named,
         reason=None if members else obstacle or NO_SPLIT,
     )
 
@@ -144,16 +141,27 @@ def _replies(thread: Thread, disagree: np.ndarray) -> list[Reply]:
 
 
 def _portraits(
-    thread: Thread, members: dict[int, int], names: Sequence[str], pro: np.ndarray
+    thread: Thread,
+    members: dict[int, int],
+    names: Sequence[str],
+    pro: np.ndarray,
+    positions: Positions | None,
 ) -> list[Camp]:
     turns = [[turn for turn in thread.turns if members.get(turn.speaker) == c] for c in (0, 1)]
     certainty = np.maximum(pro, 1 - pro).tolist()
+    leans = positions.by_turn if positions else np.zeros(len(thread.turns))
+    # A sample should be by a sure member of the camp, and should itself say what the camp says.
+    fit = {
+        turn.comment.id: certainty[turn.speaker]
+        * float(sigmoid(lean * np.sign(pro[turn.speaker] - 0.5)))
+        for turn, lean in zip(thread.turns, leans, strict=True)
+    }
     surest = sorted(members, key=certainty.__getitem__, reverse=True)
     camps = []
     for camp, name in enumerate(names):
         speakers = [thread.names[speaker] for speaker in surest if members[speaker] == camp]
         words = typical_words(turns[camp], turns[1 - camp])
-        best = best_turn(turns[camp], certainty)
+        best = best_turn(turns[camp], fit)
         named = [speaker for speaker in speakers if speaker is not None]
         camps.append(Camp(name, words, len(speakers), named, best.comment.id, sample(best)))
     return camps

@@ -10,10 +10,10 @@ from echochamber.panels.bundle import Bundle
 from echochamber.panels.camps.disagreement import by_pair, exchange_signals, wording_features
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.joint import Evidence, JointModel
-from echochamber.panels.camps.own_evidence import Positions, with_majority
+from echochamber.panels.camps.own_evidence import Positions
+from echochamber.panels.camps.partition import naming, partition, stance_signals
 from echochamber.panels.camps.thread import Thread
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.stance import NeuralStance, StanceModel
 
 KIND = "thread"
 
@@ -21,12 +21,15 @@ KIND = "thread"
 # its replies are above the line between them, by more in all than one lukewarm reply could be.
 _HEATED = 0.45
 _LEAST_HEAT = 0.1
+_NAMED_FROM = 0.9
 
 
 @dataclass(frozen=True)
 class Verdict:
     split: bool
     answers: Assignment
+    named: bool = False
+    """Whether the first camp is surely pro. If not, it is only the likelier to be."""
 
 
 @dataclass(frozen=True)
@@ -34,25 +37,18 @@ class ThreadModel:
     wording_weights: np.ndarray
     exchange_weights: np.ndarray
     joint: JointModel
-    forum_head: np.ndarray | None
-    """Over the neural model's features."""
+    naming_scale: float
+    """From the evidence for a naming to its log-odds of being right."""
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, stance_model: StanceModel) -> Self:
-        """A neural model that the bundle was not trained for gets the bundled model's rules."""
-        if bundle.facts.get("kind") != KIND:
-            raise ModelError("These weights are not for the thread model.")
-        arrays = bundle.arrays
-        fits = (
-            isinstance(stance_model, NeuralStance)
-            and "fingerprint" in arrays
-            and stance_model.computes(arrays["fingerprint"])
-        )
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        if bundle.facts.get("kind") != KIND or "naming_scale" not in bundle.facts:
+            raise ModelError("These weights are not for this version's thread model.")
         return cls(
-            arrays["wording"].astype(float),
-            arrays["exchange"],
-            JointModel.from_facts(bundle.facts["joint"]["neural" if fits else "bundled"]),
-            arrays["forum_head"] if fits else None,
+            bundle.arrays["wording"].astype(float),
+            bundle.arrays["exchange"],
+            JointModel.from_facts(bundle.facts["joint"]),
+            bundle.facts["naming_scale"],
         )
 
     def wording(self, thread: Thread) -> np.ndarray:
@@ -61,21 +57,21 @@ class ThreadModel:
 
     def weigh(self, thread: Thread, wording: np.ndarray, positions: Positions | None) -> Verdict:
         """Without `positions`, pro stands for camp A."""
-        heated = (sigmoid(wording) - _HEATED).sum() > _LEAST_HEAT
+        if not is_heated(wording):
+            # The rules would pull a friendly thread apart, since they expect most replies to cross.
+            own = positions.log_odds if positions else np.zeros(len(thread.names))
+            answers = Assignment(sigmoid(own), sigmoid(by_pair(thread, wording)))
+            divided = bool(positions and positions.divided)
+            return Verdict(divided, answers, named=divided)
         disagreement = exchange_signals(thread, wording) @ self.exchange_weights
-        if heated and positions:
-            stance = positions.signals(thread, self.forum_head)
-            return Verdict(True, self.joint.infer(Evidence(thread.pairs, stance, disagreement)))
-        if heated:
-            return Verdict(True, self._unoriented(thread, disagreement))
-        # The rules would pull a friendly thread apart, since they expect most replies to cross.
-        own = positions.log_odds if positions else np.zeros(len(thread.names))
-        answers = Assignment(sigmoid(own), sigmoid(by_pair(thread, wording)))
-        return Verdict(bool(positions and positions.divided), answers)
+        camps = partition(thread, disagreement)
+        if positions is None:
+            joint = replace(self.joint, stance_sharpening=[1])
+            return Verdict(True, joint.infer(Evidence(thread.pairs, camps[:, None], disagreement)))
+        evidence = Evidence(thread.pairs, stance_signals(camps, positions), disagreement)
+        sureness = sigmoid(np.abs(self.naming_scale * naming(camps, positions)))
+        return Verdict(True, self.joint.infer(evidence), named=bool(sureness >= _NAMED_FROM))
 
-    def _unoriented(self, thread: Thread, disagreement: np.ndarray) -> Assignment:
-        """Whoever draws the most disagreement is put in camp B, which breaks the symmetry."""
-        in_majority = with_majority(thread)[:, None]
-        in_majority[np.bincount(thread.pairs[:, 1], sigmoid(disagreement)).argmax()] = -2
-        joint = replace(self.joint, stance_sharpening=[1])
-        return joint.infer(Evidence(thread.pairs, in_majority, disagreement))
+
+def is_heated(wording: np.ndarray) -> bool:
+    return bool((sigmoid(wording) - _HEATED).sum() > _LEAST_HEAT)

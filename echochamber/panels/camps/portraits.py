@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import log, sqrt
 
 from echochamber.panels.camps.thread import Turn
@@ -29,15 +29,15 @@ def typical_words(turns: Sequence[Turn], rivals: Sequence[Turn]) -> list[str]:
     return [word for word in ranked if distinctness(word) > 0]
 
 
-def best_turn(turns: Sequence[Turn], certainty: Sequence[float]) -> Turn:
-    """Well liked, long enough to argue something, and by a speaker who is surely in the camp."""
+def best_turn(turns: Sequence[Turn], fit: Mapping[str, float]) -> Turn:
+    """Well liked, long enough to argue something, and true to its camp. `fit` is by comment id."""
 
     def merit(turn: Turn) -> float:
         substance = min(len(turn.own_text) / _FULL_ARGUMENT_CHARACTERS, 1)
         liking = 1 + log(1 + max(turn.comment.points or 0, 0))
         # What is left of a comment that quotes often makes no sense alone.
         wholeness = _WORTH_WITH_QUOTES if turn.quotes else 1
-        return liking * sqrt(substance) * wholeness * certainty[turn.speaker]
+        return liking * sqrt(substance) * wholeness * fit[turn.comment.id]
 
     return max(turns, key=merit)
 

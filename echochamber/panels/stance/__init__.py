@@ -2,14 +2,11 @@
 
 from echochamber.panels.stance.judge import Stance, judge_many, judge_stance
 from echochamber.panels.stance.model import BundledStance, StanceModel
-from echochamber.panels.stance.neural import DEFAULT_NEURAL_MODEL, NeuralStance, neural_available
 from echochamber.panels.stance.questions import SuggestedQuestion, common_questions, question_for
 from echochamber.panels.stance.same_side_judge import SameSide, same_side
 
 __all__ = [
-    "DEFAULT_NEURAL_MODEL",
     "BundledStance",
-    "NeuralStance",
     "SameSide",
     "Stance",
     "StanceModel",
@@ -17,7 +14,6 @@ __all__ = [
     "common_questions",
     "judge_many",
     "judge_stance",
-    "neural_available",
     "question_for",
     "same_side",
 ]

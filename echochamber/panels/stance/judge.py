@@ -1,30 +1,25 @@
-"""Pro, con or unsure: a model's score, with the checks that stop it from guessing."""
+"""Pro, con or unsure: the model's reading, with the checks that stop it from guessing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from echochamber.errors import InputError
 from echochamber.panels.legibility import why_cant_tell
-from echochamber.panels.linear import sigmoid
 from echochamber.panels.stance.model import StanceModel
 from echochamber.panels.stance.passages import Case, tidy_question
 from echochamber.panels.stance.question_forms import has_two_sides
-from echochamber.panels.stance.topic import topic_signals
+from echochamber.panels.stance.reading import deciding_sentences, read
 from echochamber.text.own_words import QUOTED_LINE, blank
 from echochamber.text.tokens import tokenize
 
 FEWEST_WORDS = 3
-OFF_TOPIC = "The text does not seem to be about this question."
+SURE_FROM = 0.75
 NOT_YES_OR_NO = "Only a claim, or a question that can be answered yes or no, has sides."
+TAKES_NO_SIDE = "The text does not seem to take a side on this question."
 TOO_CLOSE = "The text does not come down clearly on one side."
 
-# The gate is sometimes wrong, so a lean is muted and not erased.
-_OFF_TOPIC_SHARE = 0.1
 _LONGEST_QUESTION = 500
-_MOST_SENTENCES = 3
 
 
 @dataclass(frozen=True)
@@ -36,33 +31,20 @@ class Stance:
     """Those that decided it, weightiest first, each exactly as in the text. Empty when unsure."""
     reason: str | None
     """Why it is unsure."""
+    takes_side: float = 0
+    """The chance that the text argues this question at all."""
 
 
 def judge_stance(model: StanceModel, question: str, text: str) -> Stance:
     return judge_many(model, question, [text])[0]
 
 
-def judge_many(model: StanceModel, question: str, texts: Sequence[str]) -> list[Stance]:
+def judge_many(
+    model: StanceModel, question: str, texts: Sequence[str], *, sentences: bool = True
+) -> list[Stance]:
+    """Without `sentences` it does not look for the deciding ones, which about halves the time."""
     question = checked_question(question)
-    if not has_two_sides(question):
-        return [Stance(0.5, "unsure", model.name, [], NOT_YES_OR_NO) for _ in texts]
-    cases = [Case(question, without_quotes(text)) for text in texts]
-    obstacles = {case: why_cant_tell(case.text, FEWEST_WORDS) for case in cases}
-    legible = [case for case, obstacle in obstacles.items() if obstacle is None]
-    log_odds = model.log_odds(legible)
-    on_topic = topic_signals(legible, log_odds) @ model.calibration.topic_weights > 0
-    stances = {
-        case: _verdict(model, case, float(pro), bool(relevant))
-        for case, pro, relevant in zip(legible, chance(log_odds, on_topic), on_topic, strict=True)
-    }
-    return [
-        stances.get(case) or Stance(0.5, "unsure", model.name, [], obstacles[case])
-        for case in cases
-    ]
-
-
-def chance(log_odds: np.ndarray, on_topic: np.ndarray) -> np.ndarray:
-    return sigmoid(np.where(on_topic, log_odds, _OFF_TOPIC_SHARE * log_odds))
+    return [_judge(model, Case(question, without_quotes(text)), sentences) for text in texts]
 
 
 def checked_question(question: str) -> str:
@@ -79,10 +61,15 @@ def without_quotes(text: str) -> str:
     return blank(text, QUOTED_LINE).strip() or text
 
 
-def _verdict(model: StanceModel, case: Case, pro: float, on_topic: bool) -> Stance:
-    if not on_topic or max(pro, 1 - pro) < model.calibration.sure_from:
-        return Stance(pro, "unsure", model.name, [], TOO_CLOSE if on_topic else OFF_TOPIC)
-    weights = model.weigh_sentences(case)
-    first, *others = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_SENTENCES]
-    sentences = [first, *(other for other in others if weights[other] > weights[first] / 2)]
-    return Stance(pro, "pro" if pro > 0.5 else "con", model.name, sentences, None)
+def _judge(model: StanceModel, case: Case, with_sentences: bool) -> Stance:
+    if not has_two_sides(case.question):
+        return Stance(0.5, "unsure", model.name, [], NOT_YES_OR_NO)
+    if obstacle := why_cant_tell(case.text, FEWEST_WORDS):
+        return Stance(0.5, "unsure", model.name, [], obstacle)
+    reading = read(model, case)
+    pro, takes_side = reading.pro, reading.takes_side
+    if max(pro, 1 - pro) < SURE_FROM:
+        reason = TOO_CLOSE if takes_side > 0.5 else TAKES_NO_SIDE
+        return Stance(pro, "unsure", model.name, [], reason, takes_side)
+    sentences = deciding_sentences(model, case.question, reading) if with_sentences else []
+    return Stance(pro, "pro" if pro > 0.5 else "con", model.name, sentences, None, takes_side)

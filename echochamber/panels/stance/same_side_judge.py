@@ -1,5 +1,6 @@
 """Whether two texts argue the same side, with the question or without it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
@@ -7,17 +8,32 @@ import numpy as np
 
 from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.stance.judge import FEWEST_WORDS, judge_many, without_quotes
+from echochamber.panels.stance.figures import same_side_note
+from echochamber.panels.stance.judge import (
+    FEWEST_WORDS,
+    NOT_YES_OR_NO,
+    TAKES_NO_SIDE,
+    judge_many,
+    without_quotes,
+)
 from echochamber.panels.stance.model import StanceModel
-from echochamber.panels.stance.passages import Case, passage
+from echochamber.panels.stance.passages import Case, passage, stem
 from echochamber.panels.stance.questions import nearest_question
-from echochamber.panels.stance.word_vectors import word_vectors
+from echochamber.panels.stance.reading import read
+from echochamber.text.stopwords import ENGLISH_STOP_WORDS
+from echochamber.text.tokens import tokenize
 
 Chance = TypeVar("Chance", float, np.ndarray)
 
-_CLAIM_WORDS = 50
-_SUBJECT_WORDS = 3
+_SURE_FROM = 0.7
+_CLAIM_WORDS = 40
+_PASSAGE_WORDS = 120
+_SUBJECT_WORDS = 2
 _CHARACTERS_COMPARED = 5_000
+_REASONS = {
+    NOT_YES_OR_NO: NOT_YES_OR_NO,
+    TAKES_NO_SIDE: "One of the texts does not seem to take a side on this question.",
+}
 
 
 @dataclass(frozen=True)
@@ -25,56 +41,62 @@ class SameSide:
     same: float
     label: Literal["same", "different", "unsure"]
     model: str
-    reason: str | None = None
+    reason: str | None
     """Why it is unsure."""
+    accuracy_note: str
 
 
 def same_side(model: StanceModel, a: str, b: str, question: str | None = None) -> SameSide:
+    question = question and question.strip()
+    note = same_side_note(model.figures, with_question=bool(question))
     for subject, text in (("The first text", a), ("The second text", b)):
         if obstacle := why_cant_tell(text, FEWEST_WORDS, subject):
-            return SameSide(0.5, "unsure", model.name, obstacle)
-    if question and question.strip():
-        first, second = judge_many(model, question, [a, b])
+            return SameSide(0.5, "unsure", model.name, obstacle, note)
+    reason = "It is too close to call."
+    if question:
+        first, second = judge_many(model, question, [a, b], sentences=False)
         same = both_or_neither(first.pro, second.pro)
+        reason = _REASONS.get(first.reason or "") or _REASONS.get(second.reason or "") or reason
     else:
-        cases = stand_in_cases(without_quotes(a), without_quotes(b))
-        signals = pair_signals(model.log_odds(cases))
-        same = float(sigmoid(signals @ model.calibration.pair_weights)[0])
-    if max(same, 1 - same) < model.calibration.sure_from:
-        return SameSide(same, "unsure", model.name, "It is too close to call.")
-    return SameSide(same, "same" if same > 0.5 else "different", model.name)
+        same = float(sigmoid(pair_signals(model, a, b) @ model.calibration.pair_weights))
+    if max(same, 1 - same) < _SURE_FROM:
+        return SameSide(same, "unsure", model.name, reason, note)
+    return SameSide(same, "same" if same > 0.5 else "different", model.name, None, note)
 
 
 def both_or_neither(first: Chance, second: Chance) -> Chance:
     return first * second + (1 - first) * (1 - second)
 
 
-def stand_in_cases(a: str, b: str) -> list[Case]:
-    """With no question, three stand in for it. Each alone is right about two times in three.
+def pair_signals(model: StanceModel, a: str, b: str) -> np.ndarray:
+    """With no question, three stand in for it. Each gives a sign of agreement, from -1 to 1.
 
     They are the nearest common question, the words that the texts share, and the other's claim.
     """
     # The order in which the texts are given must not change the answer.
-    a, b = sorted((a, b))
-    start_a, start_b = a[:_CHARACTERS_COMPARED], b[:_CHARACTERS_COMPARED]
-    guess = nearest_question(f"{start_a}\n{start_b}")
-    subject = f"I am in favor of {_shared_subject(start_a, start_b)}"
-    claim_a = passage(Case(start_b, start_a), _CLAIM_WORDS)
-    claim_b = passage(Case(start_a, start_b), _CLAIM_WORDS)
-    questions = (guess, guess, subject, subject, claim_b, claim_a)
-    return [Case(*case) for case in zip(questions, (a, b) * 3, strict=True)]
+    a, b = sorted(without_quotes(text)[:_CHARACTERS_COMPARED] for text in (a, b))
 
+    def lean(question: str, text: str) -> float:
+        nearest = passage(Case(question, text), _PASSAGE_WORDS)
+        return 2 * read(model, Case(question, nearest)).pro - 1
 
-def pair_signals(log_odds: np.ndarray) -> np.ndarray:
-    """A row per pair, from the log-odds of its stand-in cases."""
-    on_guess, on_subject, on_claim = np.tanh(log_odds / 2).reshape(-1, 3, 2).transpose(1, 2, 0)
-    return np.column_stack(
-        [on_guess.prod(0), on_subject.prod(0), on_claim.sum(0), np.ones(len(log_odds) // 6)]
+    guess, shared = nearest_question(f"{a}\n{b}"), _shared_subject(a, b)
+    subject = f"Do you support {shared}?"
+    claim_a, claim_b = passage(Case(b, a), _CLAIM_WORDS), passage(Case(a, b), _CLAIM_WORDS)
+    return np.array(
+        [
+            lean(guess, a) * lean(guess, b),
+            lean(subject, a) * lean(subject, b) if shared else 0,
+            (lean(claim_b, a) + lean(claim_a, b)) / 2,
+        ]
     )
 
 
 def _shared_subject(a: str, b: str) -> str:
-    first, second = word_vectors().subject(a), word_vectors().subject(b)
-    sharing = first.echoes_in(second) ** 2 * first.weights
-    strongest = np.argsort(-sharing, kind="stable")[:_SUBJECT_WORDS]
-    return " ".join(first.words[index] for index in sorted(strongest))
+    first, second = ([w for w in tokenize(text) if w not in ENGLISH_STOP_WORDS] for text in (a, b))
+    ours, theirs = Counter(map(stem, first)), Counter(map(stem, second))
+    words = {stem(word): word for word in first if stem(word) in theirs}
+    # A longer word is usually a rarer one, and so says more.
+    weights = {word: ours[key] * theirs[key] * len(word) for key, word in words.items()}
+    strongest = sorted(weights, key=weights.__getitem__, reverse=True)[:_SUBJECT_WORDS]
+    return " ".join(word for word in weights if word in strongest)

@@ -80,7 +80,7 @@ class Library:
         from echochamber.services.library.stance_models import StanceModels
 
         with self._lock:
-            self._stance_models = self._stance_models or StanceModels(self.settings)
+            self._stance_models = self._stance_models or StanceModels()
             return self._stance_models
 
     def note_in_use(self) -> None:

@@ -10,6 +10,8 @@ from echochamber.store import state
 from echochamber.store.database import Database
 
 _PREFIX = "weights/"
+# What version 0.1 trained for its word-feature stance model stays stored under the plain names.
+_STORED_AS = {"stance": "stance-2", "thread": "thread-2"}
 
 
 @dataclass(frozen=True)
@@ -53,4 +55,4 @@ class Weights:
 
 
 def blob_name(name: str) -> str:
-    return _PREFIX + name
+    return _PREFIX + _STORED_AS.get(name, name)

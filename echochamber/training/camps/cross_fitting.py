@@ -1,30 +1,25 @@
 """Fitting the thread model on labelled debates, with and without each fold."""
 
 import zlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
 
 from echochamber.panels.camps.disagreement import exchange_signals, wording_features
-from echochamber.panels.camps.figures import NO_QUESTION, authors_heading
-from echochamber.panels.camps.finding import camp_members
 from echochamber.panels.camps.joint import Evidence
 from echochamber.panels.camps.model import ThreadModel
 from echochamber.panels.camps.own_evidence import Positions, read_positions
+from echochamber.panels.camps.partition import naming, partition, stance_signals
 from echochamber.panels.evaluation import Figure
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.stance import StanceModel
+from echochamber.panels.stance import BundledStance
 from echochamber.training.camps.debates import Debate, LabelledReply
 from echochamber.training.camps.rule_weights import LabelledGraph, learn
-from echochamber.training.camps.scores import Scores
+from echochamber.training.camps.trials import Trial, verdict_figures
 from echochamber.training.logistic import CrossFit, column_scales, fit_logistic
 from echochamber.training.metrics import auc_figure, mean_figure
-from echochamber.training.stance.heads import fit_state_head
 
-_FORUM_HEAD_PENALTY = 2_000
-_MOST_THREADS_PER_TOPIC = {"bundled": 10_000, "neural": 10}
 # Authors' sides are a noisy label for one reply, and a neutral reply is half an agreement.
 _IMPORTANCE = {"sides": 0.4, "neutral": 0.5, "agree": 1, "disagree": 1}
 
@@ -70,10 +65,16 @@ class DisagreementFits:
 
 
 class JointFits:
+    """`positions` is by index of debate, and covers those that the stance model has not seen."""
+
     def __init__(
-        self, debates: Sequence[Debate], folds: np.ndarray, disagreement: DisagreementFits
+        self,
+        debates: Sequence[Debate],
+        folds: np.ndarray,
+        disagreement: DisagreementFits,
+        positions: dict[int, Positions],
     ) -> None:
-        self._debates, self._folds = debates, folds
+        self._debates, self._folds, self._positions = debates, folds, positions
         self._wording_weights = disagreement.wording.weights
         self._wording = disagreement.wording_by_debate
         self._signals = [
@@ -81,82 +82,49 @@ class JointFits:
             for debate, wording in zip(debates, self._wording, strict=True)
         ]
 
-    def fit(self, positions: dict[int, Positions], without_fold: int | None = None) -> ThreadModel:
-        """`positions` is by index of debate, and need not cover them all."""
+    def fit(self, without_fold: int | None = None) -> ThreadModel:
         kept = np.flatnonzero(self._folds != without_fold).tolist()
         signals = np.concatenate([self._signals[index] for index in kept])
         crossings = np.concatenate([self._debates[index].crossings for index in kept])
         exchange = fit_logistic(signals, crossings > 0, importance=abs(crossings))
-        kept_positions = {index: positions[index] for index in kept if index in positions}
-        # The rules must learn how far to trust the head from threads that it has not seen.
-        heads = {
-            fold: self._forum_head(kept_positions, fold)
-            for fold in set(self._folds[list(kept_positions)])
-        }
-        graphs = []
-        for index in kept_positions:
-            debate, disagreement = self._debates[index], self._signals[index] @ exchange
-            stance = positions[index].signals(debate.thread, heads[self._folds[index]])
-            evidence = Evidence(debate.thread.pairs, stance, disagreement)
+        graphs, namings, truths = [], [], []
+        for index in filter(self._positions.__contains__, kept):
+            debate, positions = self._debates[index], self._positions[index]
+            disagreement = self._signals[index] @ exchange
+            camps = partition(debate.thread, disagreement)
+            evidence = Evidence(debate.thread.pairs, stance_signals(camps, positions), disagreement)
             graphs.append(LabelledGraph(evidence, debate.sides, debate.crossings))
-        return ThreadModel(
-            self._wording_weights, exchange, learn(graphs), self._forum_head(kept_positions)
-        )
+            namings.append([naming(camps, positions)])
+            truths.append(np.sign(camps) @ debate.sides > 0)
+        (scale,) = fit_logistic(np.array(namings), np.array(truths)).clip(0).tolist()
+        return ThreadModel(self._wording_weights, exchange, learn(graphs), scale)
 
-    def _forum_head(
-        self, positions: dict[int, Positions], without_fold: int | None = None
-    ) -> np.ndarray | None:
-        rows = [stances.states for stances in positions.values() if stances.states is not None]
-        if not rows:
-            return None
-        sides = np.concatenate([self._debates[index].sides for index in positions])
-        folds = np.repeat(self._folds[list(positions)], list(map(len, rows)))
-        states = np.concatenate(rows)
-        used = (sides != 0) & (folds != without_fold) & states.any(axis=1)
-        return fit_state_head(states[used], sides[used] > 0, _FORUM_HEAD_PENALTY)
-
-    def figures(self, positions: dict[int, Positions], name: str, scheme: str) -> Iterator[Figure]:
+    def figures(self) -> Iterator[Figure]:
         """Of whole verdicts, as `find_camps` gives them, each from a model blind to its fold."""
-        models = {fold: self.fit(positions, fold) for fold in set(self._folds[list(positions)])}
-        debates = [self._debates[index] for index in positions]
-        verdicts, blind = [], []
-        for debate, (index, stances) in zip(debates, positions.items(), strict=True):
-            model, wording = models[self._folds[index]], self._wording[index]
-            verdicts.append(
-                model.weigh(debate.thread, wording, stances if stances.on_topic else None)
+        models = {fold: self.fit(fold) for fold in set(self._folds[list(self._positions)])}
+        trials = []
+        for index, positions in self._positions.items():
+            debate, model = self._debates[index], models[self._folds[index]]
+            read = positions if positions.on_topic else None
+            trials.append(
+                Trial(
+                    debate,
+                    model.weigh(debate.thread, self._wording[index], read),
+                    sigmoid(positions.log_odds),
+                    sigmoid(self._signals[index] @ model.exchange_weights),
+                )
             )
-            blind.append(_matched(model.weigh(debate.thread, wording, None).answers.pro, debate))
-        sides = [debate.sides for debate in debates]
-        local = [sigmoid(stances.log_odds) for stances in positions.values()]
-        heading = authors_heading(name, scheme)
-        yield from Scores.of(sides, local, [v.answers.pro for v in verdicts]).figures(heading)
-        if name == "bundled":
-            matched = Scores.of(sides, local, blind)
-            right = (matched.joint > 0.5) == matched.truth
-            yield mean_figure(f"{heading}: {NO_QUESTION}", right, matched.groups)
-        yield from Scores.of(
-            [debate.crossings for debate in debates],
-            [
-                sigmoid(self._signals[i] @ models[self._folds[i]].exchange_weights)
-                for i in positions
-            ],
-            [verdict.answers.disagree for verdict in verdicts],
-        ).figures(f"Replies, {name}, {scheme}")
-        found = np.array([bool(camp_members(verdict)) for verdict in verdicts])
-        two_sided = np.array([{1, -1} <= set(debate.sides) for debate in debates])
-        if two_sided.any():
-            yield mean_figure(f"Two-sided threads, {name}, {scheme}: split found", found[two_sided])
+        return verdict_figures(trials)
 
 
-def sampled_positions(model: StanceModel, debates: Sequence[Debate]) -> dict[int, Positions]:
-    taken: Counter[str] = Counter()
-    positions = {}
-    for index in shuffled(debates):
-        debate = debates[index]
-        taken[debate.question] += 1
-        if taken[debate.question] <= _MOST_THREADS_PER_TOPIC[model.name]:
-            positions[index] = read_positions(model, debate.thread, debate.question)
-    return positions
+def unseen_positions(model: BundledStance, debates: Sequence[Debate]) -> dict[int, Positions]:
+    """On the topics that it was taught, the stance model would seem surer than it is."""
+    taught = model.bundle.facts["taught_topics"]
+    return {
+        index: read_positions(model, debate.thread, debate.question)
+        for index, debate in enumerate(debates)
+        if debate.question not in taught and debate.crossings.any()
+    }
 
 
 def shuffled(debates: Sequence[Debate]) -> list[int]:
@@ -171,8 +139,3 @@ def _fit_wording(
     kept = sparse.diags_array(scales, format="csr")[:, np.flatnonzero(scales)]
     matrix = sparse.hstack([features @ kept, sparse.csr_array(in_debate[:, None])], format="csr")
     return kept @ fit_logistic(matrix, truth, importance=importance)[:-1]
-
-
-def _matched(in_camp_a: np.ndarray, debate: Debate) -> np.ndarray:
-    """Chances of pro, calling camp A by whichever side fits it better."""
-    return in_camp_a if np.sign(in_camp_a - 0.5) @ debate.sides >= 0 else 1 - in_camp_a

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from echochamber.panels.camps.figures import JOINT, MAJORITY
+from echochamber.panels.camps.figures import BALANCED, JOINT, MAJORITY
 from echochamber.panels.evaluation import Figure
 from echochamber.training.metrics import bootstrap, calibration_error, mean_figure
 
@@ -40,9 +40,12 @@ class Scores:
             (MAJORITY, majority),
         ):
             yield mean_figure(f"{heading}: {name}", values, self.groups)
-        for name, right in (("joint", joint), ("local", local)):
-            yield self._balanced(f"{heading}: {name} balanced accuracy", right)
+        yield self.balanced(heading)
+        yield self._balanced(f"{heading}: local balanced accuracy", local)
         yield Figure(f"{heading}: calibration error", calibration_error(self.truth, self.joint))
+
+    def balanced(self, heading: str) -> Figure:
+        return self._balanced(f"{heading}: {BALANCED}", (self.joint > 0.5) == self.truth)
 
     def _balanced(self, name: str, right: np.ndarray) -> Figure:
         def measure(rows: np.ndarray) -> float:

@@ -13,16 +13,15 @@ import numpy as np
 
 from echochamber.errors import InputError
 from echochamber.panels.bundle import Bundle, shipped
-from echochamber.panels.camps.figures import SEEN_TOPIC, UNSEEN_TOPIC
 from echochamber.panels.camps.model import KIND
 from echochamber.panels.evaluation import Evaluation, Figure, stored_evaluation
 from echochamber.panels.linear import sigmoid
-from echochamber.panels.stance import BundledStance, NeuralStance, StanceModel
+from echochamber.panels.stance import BundledStance
 from echochamber.training.camps.cross_fitting import (
     DisagreementFits,
     JointFits,
-    sampled_positions,
     shuffled,
+    unseen_positions,
 )
 from echochamber.training.camps.debates import Debate, LabelledReply, read_debates
 from echochamber.training.camps.predicates import PredicateFolder, holds_predicates, read_predicates
@@ -35,18 +34,17 @@ _FOLDS = 5
 @dataclass
 class _Results:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
-    joint: dict[str, dict[str, Any]] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
     methods: list[str] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
 
 
-def train(paths: Sequence[Path], neural: NeuralStance | None = None) -> Bundle:
-    """With a neural stance model, the bundle serves that one as well as the bundled one."""
+def train(paths: Sequence[Path], model: BundledStance) -> Bundle:
     folders = [f for path in paths if holds_predicates(path) for f in read_predicates(path)]
     debates, replies = read_debates([path for path in paths if not holds_predicates(path)])
     results = _Results()
     if debates:
-        _train_on_debates(results, debates, replies, neural)
+        _train_on_debates(results, debates, replies, model)
     elif replies:
         _train_on_replies(results, replies)
     if folders:
@@ -55,50 +53,45 @@ def train(paths: Sequence[Path], neural: NeuralStance | None = None) -> Bundle:
         raise InputError("There is nothing to train on: pass at least one file.")
     if not debates:
         results.arrays = shipped(KIND).arrays | results.arrays
-        results.joint = results.joint or shipped(KIND).facts["joint"]
+        results.facts = shipped(KIND).facts | results.facts
     evaluation = Evaluation(" ".join(results.methods), results.figures)
-    facts = {"kind": KIND, "joint": results.joint, "evaluation": asdict(evaluation)}
+    facts = results.facts | {"kind": KIND, "evaluation": asdict(evaluation)}
     return Bundle(results.arrays, facts)
 
 
-def evaluate(paths: Sequence[Path], neural: NeuralStance | None = None) -> Evaluation:
-    return stored_evaluation(train(paths, neural))
+def evaluate(paths: Sequence[Path], model: BundledStance) -> Evaluation:
+    return stored_evaluation(train(paths, model))
 
 
 def _train_on_debates(
-    results: _Results,
-    debates: list[Debate],
-    replies: list[LabelledReply],
-    neural: NeuralStance | None,
+    results: _Results, debates: list[Debate], replies: list[LabelledReply], model: BundledStance
 ) -> None:
-    if sum(debate.crossings.any() for debate in debates) < 2:
-        raise InputError("Need at least 2 threads with replies between authors of known side.")
-    topics = np.unique([debate.question for debate in debates], return_inverse=True)[1]
-    schemes = {UNSEEN_TOPIC: topics} if topics.any() else {}
-    schemes[SEEN_TOPIC] = np.argsort(shuffled(debates)) % _FOLDS
-    models: list[StanceModel] = [BundledStance(), *filter(None, [neural])]
-    positions_by_model = {model.name: sampled_positions(model, debates) for model in models}
-    for scheme, folds in schemes.items():
-        disagreement = DisagreementFits(debates, folds, replies)
-        fits = JointFits(debates, folds, disagreement)
-        for name, positions in positions_by_model.items():
-            results.figures += fits.figures(positions, name, scheme)
-    results.figures += disagreement.reply_figures()
-    for name, positions in positions_by_model.items():
-        trained = fits.fit(positions)
-        results.joint[name] = asdict(trained.joint)
-        if neural and trained.forum_head is not None:
-            results.arrays["forum_head"] = trained.forum_head.astype(np.float32)
-            results.arrays["fingerprint"] = neural.fingerprint
-        labelled = sum(np.count_nonzero(debates[index].sides) for index in positions)
-        results.methods.append(
-            f"The {name} model: {labelled:,} authors in {len(positions)} threads."
+    positions = unseen_positions(model, debates)
+    if len(positions) < 2:
+        raise InputError(
+            "Need at least 2 threads with replies between authors of known side, on questions "
+            "whose threads the stance model was not trained on."
         )
+    topics = {debates[index].question for index in positions}
+    if len(topics) > 1:
+        folds = np.unique([debate.question for debate in debates], return_inverse=True)[1]
+        scheme = f"leaving out each of their {len(topics)} topics in turn"
+    else:
+        ranked = sorted(shuffled(debates), key=lambda index: index not in positions)
+        folds = np.argsort(ranked) % _FOLDS
+        scheme = f"by {_FOLDS}-fold cross-validation by thread, within one topic"
+    disagreement = DisagreementFits(debates, folds, replies)
+    fits = JointFits(debates, folds, disagreement, positions)
+    results.figures += [*fits.figures(), *disagreement.reply_figures()]
+    trained = fits.fit()
+    results.facts = {"joint": asdict(trained.joint), "naming_scale": trained.naming_scale}
     results.arrays["wording"] = trained.wording_weights.astype(np.float16)
     results.arrays["exchange"] = trained.exchange_weights
+    labelled = sum(np.count_nonzero(debates[index].sides) for index in positions)
     results.methods.append(
-        f"Unseen topic leaves out each of {topics.max() + 1} in turn, within topic is "
-        f"{_FOLDS}-fold by thread, and {len(replies):,} labelled replies are held out by forum."
+        f"{labelled:,} authors in {len(positions)} threads, on topics whose threads the stance "
+        f"model was not trained on, {scheme}. {len(replies):,} labelled replies are held out by "
+        "forum."
     )
 
 
@@ -137,7 +130,6 @@ def _train_on_folders(results: _Results, folders: list[PredicateFolder]) -> None
         [answer.disagree for answer in answers],
     ).figures("Replies, predicate folders")
     results.methods.append(f"{len(splits)} train and test splits of predicate folders.")
-    if not results.joint:
+    if not results.facts:
         rules = asdict(learn([training for training, _ in splits]).rules)
-        for name, joint in shipped(KIND).facts["joint"].items():
-            results.joint[name] = joint | {"rules": rules}
+        results.facts["joint"] = shipped(KIND).facts["joint"] | {"rules": rules}

@@ -27,7 +27,7 @@ class _Layout:
     sides: dict[str, bool | None]
 
 
-_PROCON_COLUMNS = ("label", "question", "argument")
+PROCON_COLUMNS = ("label", "question", "argument")
 _LAYOUTS = (
     _Layout("question", "text", "side", {"pro": True, "con": False, "none": None}),
     _Layout("question", "argument", "label", {"01": True, "10": False}),
@@ -41,7 +41,7 @@ _PERSPECTRUM_SIDES = {"SUPPORT": True, "UNDERMINE": False}
 def read_arguments(paths: Sequence[Path]) -> list[Argument]:
     """Each question and text once, since ProCon's own files repeat them."""
     records = [
-        (path.name, record) for path in paths for record in read_records(path, _PROCON_COLUMNS)
+        (path.name, record) for path in paths for record in read_records(path, PROCON_COLUMNS)
     ]
     # Perspectrum keeps its texts in one file, and its claims and labels in another.
     pool = {

@@ -53,11 +53,15 @@ def test_an_author_who_states_no_view_is_placed_by_whom_they_oppose():
     assert find_camps(MODEL, DEBATE + heckles, QUESTION).camp_of_comment["6"] == 1
 
 
-def test_each_camp_shows_its_best_liked_comment():
-    assert [c.best_comment_id for c in find_camps(MODEL, DEBATE, QUESTION).camps] == ["3", "4"]
+@pytest.mark.parametrize(("points", "best"), [(0, "1"), (90, "6")])
+def test_of_comments_that_argue_a_camps_side_the_best_liked_is_shown(points, best):
+    again = Comment("6", None, "keeper", "Good zoos save rare animals from extinction.", points)
+    assert find_camps(MODEL, [*DEBATE, again], QUESTION).camps[0].best_comment_id == best
 
 
-@pytest.mark.parametrize("question", [None, " ", "Should the minimum wage be raised?"])
+@pytest.mark.parametrize(
+    "question", [None, " ", "Who keeps zoos?", "Should the minimum wage be raised?"]
+)
 def test_without_a_fitting_question_camps_are_lettered_and_known_by_their_words(question):
     first, second = find_camps(MODEL, DEBATE, question).camps
     assert (first.name, "species" in first.words) == ("camp A", True)
@@ -93,7 +97,7 @@ def test_an_empty_thread_has_nobody_in_it():
 
 
 def test_another_panels_weights_are_refused():
-    with pytest.raises(ModelError, match="not for the thread model"):
+    with pytest.raises(ModelError, match="not for this version's thread model"):
         find_camps(MODEL, DEBATE, QUESTION, shipped("stance"))
 
 
@@ -129,3 +133,34 @@ def test_a_sample_leaves_out_the_rivals_words_though_nothing_marks_them():
     reply = Comment("6", "1", "critic", f"{PRAISE}\nNo, cages are prisons, and you know it.", 9999)
     con = find_camps(MODEL, [*DEBATE[:3], reply], QUESTION).camps[1]
     assert (con.best_comment_id, con.sample) == ("6", "No, cages are prisons, and you know it.")
+
+
+def quarrel(lone_view, crowds_view):
+    """One author against eight, who state their view only now and then."""
+    comments = [Comment("0", None, "lone", lone_view)]
+    for n in range(1, 9):
+        view = crowds_view if n == 1 else f"Try reading book {n} again."
+        comments += [
+            Comment(f"a{n}", "0", f"u{n}", f"No, you're wrong. {view}"),
+            Comment(f"b{n}", f"a{n}", "lone", f"No. Why do you ignore point {n}? {lone_view}"),
+        ]
+    return comments
+
+
+@pytest.mark.parametrize(("views", "sizes"), [((PRAISE, BLAME), [1, 8]), ((BLAME, PRAISE), [8, 1])])
+def test_the_larger_camp_is_named_by_its_words_and_not_by_its_size(views, sizes):
+    camps = find_camps(MODEL, quarrel(*views), QUESTION).camps
+    assert [(camp.name, camp.size) for camp in camps] == list(
+        zip(("pro", "con"), sizes, strict=True)
+    )
+
+
+def test_camps_whose_words_all_lean_one_way_are_lettered():
+    comments = [
+        Comment("1", None, "a", "Zoos are cruel and harmful places."),
+        Comment("2", "1", "b", "No, you're wrong. Zoos are harmful and cruel to animals."),
+        Comment("3", "2", "a", "No. Why do you never read?"),
+    ]
+    camps = find_camps(MODEL, comments, QUESTION)
+    assert not camps.oriented
+    assert "pro" not in [camp.name for camp in camps.camps]

@@ -1,13 +1,16 @@
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from echochamber.errors import InputError
-from echochamber.panels.stance import judge_many, judge_stance
-from echochamber.panels.stance.judge import OFF_TOPIC
+from echochamber.errors import InputError, ModelError
+from echochamber.panels.bundle import shipped
+from echochamber.panels.stance import BundledStance, judge_many, judge_stance
+from echochamber.panels.stance.judge import NOT_YES_OR_NO, TAKES_NO_SIDE
 
 KEEP = "We should keep zoos"
 PRAISE = "Zoos help to protect endangered animals and provide important education."
@@ -32,13 +35,61 @@ def test_the_side_follows_the_wording_of_the_question(bundled, question, text, l
 
 def test_an_unrelated_text_is_unsure_and_near_even(bundled):
     stance = judge_stance(bundled, "Should the minimum wage be raised?", BLAME)
-    assert (stance.label, stance.reason) == ("unsure", OFF_TOPIC)
+    assert (stance.label, stance.reason) == ("unsure", TAKES_NO_SIDE)
     assert stance.pro == pytest.approx(0.5, abs=0.1)
 
 
-def test_a_paraphrase_that_shares_no_word_is_on_topic(bundled):
+def test_a_paraphrase_that_shares_no_word_is_judged(bundled):
     text = "Executing murderers is barbaric, and innocent prisoners get killed."
-    assert judge_stance(bundled, "Should the death penalty be allowed?", text).reason != OFF_TOPIC
+    assert judge_stance(bundled, "Should the death penalty be allowed?", text).label == "con"
+
+
+def test_a_column_gets_opposite_verdicts_on_opposite_questions(bundled):
+    column = (
+        "After every shooting, politicians demand new gun laws. But criminals do not obey laws. "
+        "Each new restriction only disarms the honest citizens who need a gun to protect their "
+        "families. Chicago has some of the toughest gun control in the country, and look at its "
+        "murder rate. The Second Amendment is a right, and we should stop chipping away at it."
+    )
+    questions = (f"Should gun control laws be {way}?" for way in ("stricter", "looser"))
+    assert [judge_stance(bundled, question, column).label for question in questions] == [
+        "con",
+        "pro",
+    ]
+
+
+@pytest.mark.parametrize("title", ["CMV: Zoos should close", "Zoos should close. Change my view."])
+def test_a_forums_tag_is_no_part_of_the_claim(bundled, title):
+    stance = judge_stance(bundled, title, BLAME)
+    assert stance == judge_stance(bundled, "Zoos should close", BLAME)
+    assert stance.label == "pro"
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        (
+            "Should people eat less salt?",
+            "Boil the potatoes in salted water for ten minutes. Drain them, add oil and roast.",
+        ),
+        (
+            "Should the state raise its fuel tax?",
+            "Lawmakers will vote on the fuel tax on Thursday, a spokeswoman for the governor said.",
+        ),
+    ],
+)
+def test_a_text_on_the_subject_that_argues_nothing_gets_no_side(bundled, question, text):
+    assert judge_stance(bundled, question, text).reason == TAKES_NO_SIDE
+
+
+def test_an_open_question_gets_no_side(bundled):
+    stance = judge_stance(bundled, "Who wrote this?", BLAME)
+    assert (stance.pro, stance.label, stance.reason) == (0.5, "unsure", NOT_YES_OR_NO)
+
+
+def test_the_deciding_sentence_is_the_one_that_argues(bundled):
+    stance = judge_stance(bundled, KEEP, f"We went to the zoo on Sunday. {BLAME} {FILLER}")
+    assert stance.sentences == [BLAME]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +107,9 @@ def test_an_unreadable_text_is_even_and_says_why(bundled, text, cause):
 
 
 def test_an_argument_at_the_end_of_a_long_text_decides_it(bundled):
-    stance = judge_stance(bundled, KEEP, FILLER * 500 + f"{BLAME} " * 8)
+    stance = judge_stance(
+        bundled, KEEP, "".join(f"{FILLER[:-2]} in {year}. " for year in range(500)) + BLAME
+    )
     assert (stance.label, stance.sentences) == ("con", [BLAME])
 
 
@@ -93,10 +146,42 @@ def test_the_accuracy_note_quotes_the_stored_evaluation(bundled):
     assert f"right {figures['Side: accuracy where it answers']:.0%}" in bundled.accuracy_note
 
 
-def test_predicting_imports_no_heavy_library():
+def test_threads_that_share_a_new_model_get_the_same_answers(bundled):
+    model, texts = BundledStance(), [PRAISE, BLAME, FILLER] * 3
+    with ThreadPoolExecutor(9) as pool:
+        answers = list(pool.map(lambda text: judge_stance(model, KEEP, text), texts))
+    assert answers == judge_many(bundled, KEEP, texts)
+
+
+def test_a_repeated_question_is_answered_from_the_cache(bundled, monkeypatch):
+    first = judge_stance(bundled, KEEP, PRAISE)
+    monkeypatch.delattr("echochamber.panels.stance.network.Vocabulary.token_ids")
+    assert judge_stance(bundled, KEEP, PRAISE) == first
+
+
+def test_another_panels_weights_are_refused():
+    with pytest.raises(ModelError, match="not for this version's stance model"):
+        BundledStance(shipped("thread"))
+
+
+def test_the_model_loads_on_first_use_and_needs_no_training_library():
+    script = f"""
+import sys, echochamber.panels.camps, echochamber.panels.stance as stance
+model = stance.BundledStance()
+model.accuracy_note
+print('onnxruntime' in sys.modules)
+stance.judge_stance(model, {KEEP!r}, {BLAME!r})
+print(*{{'onnxruntime', 'torch', 'transformers', 'sklearn', 'huggingface_hub'}} & set(sys.modules))
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output.split() == ["False", "onnxruntime"]
+
+
+def test_the_runtimes_telemetry_is_off_before_the_runtime_is_imported():
     script = (
-        "import sys, echochamber.panels.camps, echochamber.panels.stance as stance;"
-        "stance.neural_available(); stance.NeuralStance('unused');"
-        "print({'torch', 'transformers', 'sklearn'} & set(sys.modules))"
+        "import os, sys, echochamber.panels.stance;"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
+    output = subprocess.check_output([sys.executable, "-c", script], text=True, env=environment)
+    assert output.split() == ["1", "False"]

@@ -1,7 +1,6 @@
 import pytest
 
-from echochamber.panels.stance.grams import WordStream
-from echochamber.panels.stance.passages import relevant_sentences
+from echochamber.panels.stance.passages import Case, passages, relevant_sentences
 from echochamber.text.sentences import split_sentences
 
 
@@ -36,7 +35,6 @@ def test_one_sentence_is_kept_even_if_none_fits():
     assert relevant_sentences("Keep zoos?", "Zoos cost a lot.", 2) == ["Zoos cost a lot."]
 
 
-def test_a_negation_reaches_to_the_end_of_its_clause_only():
-    stream = WordStream(["not very fair, but fair", "fair not", "fair"])
-    negated = stream.after(stream.where("not".__eq__))[stream.where("fair".__eq__)]
-    assert negated.tolist() == [True, False, False, False]
+def test_further_passages_are_read_only_while_they_name_the_subject():
+    case = Case("Keep zoos?", "Zoos cost money. It rained today. Close that zoo. Tea is hot.")
+    assert passages(case, 3, 4) == [["Zoos cost money."], ["Close that zoo."]]

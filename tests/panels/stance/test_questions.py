@@ -1,8 +1,6 @@
 import pytest
 
 from echochamber.panels.stance import SuggestedQuestion, common_questions, question_for
-from echochamber.panels.stance.wording import polarity
-from echochamber.text.tokens import tokenize
 
 
 @pytest.mark.parametrize(
@@ -46,21 +44,3 @@ def test_every_common_question_can_be_answered_yes_or_no():
     assert [
         q for q in common_questions() if question_for(q, "") != SuggestedQuestion(q, True)
     ] == []
-
-
-@pytest.mark.parametrize(
-    ("question", "sign"),
-    [
-        ("Should zoos be allowed?", 1),
-        ("Should zoos be banned?", -1),
-        ("Zoos should not be banned", 1),
-        ("Are zoos harmful?", -1),
-        ("Do zoos reduce harm?", 1),
-        ("Do zoos protect animals from harm?", 1),
-        ("Should zoos be illegal?", -1),
-        ("Should illegal zoos be inspected?", 1),
-        ("Should we fund zoos because poaching is cruel?", 1),
-    ],
-)
-def test_polarity_is_whether_yes_speaks_well_of_the_subject(question, sign):
-    assert polarity(tokenize(question)) == sign

@@ -38,3 +38,14 @@ def test_a_short_text_is_named_as_the_cause(bundled):
 
 def test_texts_of_only_stop_words_are_unsure(bundled):
     assert same_side(bundled, "it is what it is", "so be it then").label == "unsure"
+
+
+@pytest.mark.parametrize(("question", "how"), [(QUESTION, "with"), (None, "without")])
+def test_the_note_quotes_same_sides_own_accuracy(bundled, question, how):
+    right = bundled.figures[f"Same side, {how} the question: accuracy where it answers"].value
+    assert f"right {right:.0%}" in same_side(bundled, BLAME, PRAISE, question).accuracy_note
+
+
+def test_a_text_on_another_subject_is_named_as_the_cause(bundled):
+    answer = same_side(bundled, BLAME, "The train left the station at noon.", QUESTION)
+    assert (answer.label, "does not seem to take a side" in answer.reason) == ("unsure", True)
