@@ -8,10 +8,11 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from echochamber.errors import InputError, NotFoundError, UnauthorizedError
+from echochamber.errors import InputError, NotFoundError
 from echochamber.services.library import Library, admin
 from echochamber.services.reader.device_names import device_name
 from echochamber.services.reader.model import Reader
+from echochamber.services.reader.visiting import lock_session
 from echochamber.store import sessions
 from echochamber.store.sessions import devices
 from echochamber.store.sessions.devices import Device, Kind
@@ -63,8 +64,7 @@ def link_app(library: Library, session_id: int, *, as_admin: bool) -> AppLogin:
     username, password = username_of(session_id), "-".join(groups)
     mark = admin.admin_mark(library) if as_admin else None
     with library.database.write() as connection:
-        if sessions.for_update(connection, session_id) is None:
-            raise UnauthorizedError("This session has been deleted.")
+        lock_session(connection, Reader(session_id))
         if (
             sum(one.kind == "app" for one in devices.of_session(connection, session_id))
             >= MOST_APPS

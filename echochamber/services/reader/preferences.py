@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from echochamber.errors import InputError, NotFoundError, UnauthorizedError
+from echochamber.errors import InputError, NotFoundError
 from echochamber.lens.custom import WordAxis, is_axis_number
 from echochamber.services.library import Library
 from echochamber.services.reader.model import Preferences, Reader
+from echochamber.services.reader.visiting import lock_session
 from echochamber.store import lenses, outlets, sessions
 from echochamber.text.language import language_code
 from echochamber.text.queries import phrase
@@ -57,9 +58,7 @@ def revise_preferences(
     library: Library, reader: Reader, revise: Callable[[Preferences], Preferences]
 ) -> Reader:
     with library.database.write() as connection:
-        session = sessions.for_update(connection, reader.session_id)
-        if session is None:
-            raise UnauthorizedError("This session has been deleted.")
+        session = lock_session(connection, reader)
         preferences = revise(Preferences(**session.preferences))
         for name in ("muted_words", "muted_outlets", "outlet_sides"):
             if len(getattr(preferences, name)) > MOST_MUTED:

@@ -43,9 +43,10 @@ class HistoryTally:
     problems: list[str] = field(default_factory=list)
 
 
-def lock_session(connection: sa.Connection, reader: Reader) -> None:
-    if sessions.for_update(connection, reader.session_id) is None:
+def lock_session(connection: sa.Connection, reader: Reader) -> sessions.Session:
+    if (session := sessions.for_update(connection, reader.session_id)) is None:
         raise UnauthorizedError("This session has been deleted.")
+    return session
 
 
 def visit(library: Library, reader: Reader, post_id: int, when: date | None = None) -> int:
