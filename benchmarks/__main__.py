@@ -18,6 +18,7 @@ NAMES = (
     "search",
     "unread",
     "camps",
+    "opposition",
     "app_sync",
     "pulling",
     "memory",

@@ -7,7 +7,7 @@ from echochamber.panels.camps.disagreement import wording_features
 from echochamber.panels.camps.dissent import SURE_OF_DISAGREEMENT
 from echochamber.panels.linear import sigmoid
 from echochamber.panels.persuasion.pairs import strongest_first
-from echochamber.panels.stance import StanceModel, judge_stance
+from echochamber.panels.stance import StanceModel, judge_many
 from echochamber.panels.stance.passages import CHANGE_MY_VIEW
 from echochamber.services.analysis.positions import Piece
 from echochamber.services.library.weights import WeightsInUse
@@ -53,7 +53,7 @@ def best_counter_argument(
         said = own_words(reply.text).strip()
         if not _may_object(said):
             return False
-        pro = judge_stance(model, question, said).pro
+        pro = judge_many(model, question, [said], sentences=False)[0].pro
         wording = sigmoid(wording_features([said]) @ weights["thread"].arrays["wording"])[0]
         is_expected = must_challenge or wording >= SURE_OF_DISAGREEMENT
         needed = _OPPOSED_IF_EXPECTED_FROM if is_expected else _OPPOSED_FROM

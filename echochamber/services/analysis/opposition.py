@@ -1,6 +1,7 @@
 """The posts that argue against a post, on the same question. Where in doubt, there are none."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from echochamber.panels.stance import Stance, StanceModel, judge_many, judge_stance
 from echochamber.panels.stance.questions import is_about
@@ -10,7 +11,11 @@ from echochamber.services.reader.viewpoint import Viewpoint
 from echochamber.store import posts
 from echochamber.store.posts import Post
 
-ACCURACY_NOTE = "The stance model chose it, and can misread either post."
+# From `benchmarks/opposition.py`, with the shipped weights.
+ACCURACY_NOTE = (
+    "Among short arguments on unseen questions, 45 of 50 such picks opposed the post on the same "
+    "question, where the most opposed neighbour did in 11 of 21. It errs more on long posts."
+)
 
 _OWN_SIDE_SURE_FROM = 0.85
 _OPPOSED_FROM = 0.9
@@ -58,14 +63,11 @@ def _search(
         return []
     question = position.question
     rivals = [one for one in neighbours(view, post) if _argues(one, question)][:_MOST_JUDGED]
-    judged = judge_many(model, question, [rival.whole for rival in rivals])
-    opposed = [
-        Opposition(rival.post, stance)
-        for rival, stance in zip(rivals, judged, strict=True)
-        if chance_against(position, stance) >= _OPPOSED_FROM
-        and _holds_up(model, piece, position, rival)
+    opposed = (rival for rival in rivals if _is_opposed(model, piece, position, rival))
+    return [
+        Opposition(rival.post, judge_stance(model, question, rival.whole))
+        for rival in islice(opposed, _MOST_FOUND)
     ]
-    return opposed[:_MOST_FOUND]
 
 
 def chance_against(position: Position, stance: Stance) -> float:
@@ -88,10 +90,14 @@ def _argues(rival: Piece, question: str) -> bool:
     return fits and rival.may_argue
 
 
-def _holds_up(model: StanceModel, piece: Piece, position: Position, rival: Piece) -> bool:
-    """Second opinions, since of many neighbours the model will misread one."""
-    if rival.post.title:
-        by_title = judge_stance(model, position.question, rival.post.title)
-        if by_title.label == position.stance.label:
-            return False
-    return not rival.claim or judge_stance(model, rival.claim, piece.whole).label == "con"
+def _is_opposed(model: StanceModel, piece: Piece, position: Position, rival: Piece) -> bool:
+    """With second opinions, since of many neighbours the model will misread one."""
+
+    def judged(question: str, text: str) -> Stance:
+        return judge_many(model, question, [text], sentences=False)[0]
+
+    if chance_against(position, judged(position.question, rival.whole)) < _OPPOSED_FROM:
+        return False
+    if judged(position.question, rival.post.title).label == position.stance.label:
+        return False
+    return not rival.claim or judged(rival.claim, piece.whole).label == "con"
