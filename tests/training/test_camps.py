@@ -13,7 +13,12 @@ from echochamber.training.camps.predicates import read_predicates
 from echochamber.training.camps.trainer import evaluate, train
 
 MODEL = BundledStance()
-VIEWS = {"pro": "{} help people and provide benefits.", "con": "{} are cruel and harmful."}
+VIEWS = {
+    "a": "{} help people and provide benefits.",
+    "b": "{} are cruel and harmful.",
+    "c": "{} do a lot of good, so keep them.",
+    "d": "{} cause misery and should go.",
+}
 
 
 def debate(number, subject):
@@ -22,7 +27,7 @@ def debate(number, subject):
     comments = []
     for turn, author in enumerate(speakers):
         opening = "Rubbish!" if sides[author] != sides[speakers[turn - 1]] else "Quite so!"
-        text = f"{opening} {turn} {VIEWS[sides[author]].format(subject)}"
+        text = f"{opening} {turn} {VIEWS[author].format(subject)}"
         comments.append({"id": turn, "parent_id": turn - 1, "author": author, "text": text})
     question = f"We should keep {subject}"
     return {"id": number, "question": question, "gold_sides": sides, "comments": comments}

@@ -11,7 +11,7 @@ from echochamber.panels.camps.disagreement import by_pair, exchange_signals, wor
 from echochamber.panels.camps.hinges import Assignment
 from echochamber.panels.camps.joint import Evidence, JointModel
 from echochamber.panels.camps.own_evidence import Positions
-from echochamber.panels.camps.partition import naming, partition, stance_signals
+from echochamber.panels.camps.partition import naming, partition, plainly_opposed, stance_signals
 from echochamber.panels.camps.thread import Thread
 from echochamber.panels.linear import sigmoid
 
@@ -21,7 +21,8 @@ KIND = "thread"
 # its replies are above the line between them, by more in all than one lukewarm reply could be.
 _HEATED = 0.45
 _LEAST_HEAT = 0.1
-_NAMED_FROM = 0.9
+# On a new topic the naming is less sure than it seems: from 0.9, only 83% were right.
+_NAMED_FROM = 0.95
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ class ThreadModel:
             return Verdict(True, joint.infer(Evidence(thread.pairs, camps[:, None], disagreement)))
         evidence = Evidence(thread.pairs, stance_signals(camps, positions), disagreement)
         sureness = sigmoid(np.abs(self.naming_scale * naming(camps, positions)))
-        return Verdict(True, self.joint.infer(evidence), named=bool(sureness >= _NAMED_FROM))
+        named = bool(sureness >= _NAMED_FROM) or plainly_opposed(camps, positions)
+        return Verdict(True, self.joint.infer(evidence), named)
 
 
 def is_heated(wording: np.ndarray) -> bool:

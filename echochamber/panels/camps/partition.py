@@ -12,6 +12,7 @@ _BY_REPLIES = JointModel([1], [3, 1], RuleWeights(disagreement=10))
 _CROWD_SPEAKERS = 12
 _SHARPNESS = 2
 _SAY_OF_A_NAMED_CAMP = 3
+_PLAIN_TOTAL = 1.5
 
 
 def partition(thread: Thread, disagreement: np.ndarray) -> np.ndarray:
@@ -26,6 +27,12 @@ def partition(thread: Thread, disagreement: np.ndarray) -> np.ndarray:
 def naming(camps: np.ndarray, positions: Positions) -> float:
     """The evidence that the positive camp is pro. One comment says little; a camp's say more."""
     return float(camps @ positions.totals)
+
+
+def plainly_opposed(camps: np.ndarray, positions: Positions) -> bool:
+    """Whether each camp's words alone put it on its own side, as in a short, plain debate."""
+    first, second = camps.clip(0) @ positions.totals, (-camps).clip(0) @ positions.totals
+    return bool(first * second < 0 and min(abs(first), abs(second)) >= _PLAIN_TOTAL)
 
 
 def stance_signals(camps: np.ndarray, positions: Positions) -> np.ndarray:

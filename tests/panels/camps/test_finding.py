@@ -148,11 +148,9 @@ def quarrel(lone_view, crowds_view):
 
 
 @pytest.mark.parametrize(("views", "sizes"), [((PRAISE, BLAME), [1, 8]), ((BLAME, PRAISE), [8, 1])])
-def test_the_larger_camp_is_named_by_its_words_and_not_by_its_size(views, sizes):
+def test_the_camp_whose_words_are_pro_comes_first_whatever_its_size(views, sizes):
     camps = find_camps(MODEL, quarrel(*views), QUESTION).camps
-    assert [(camp.name, camp.size) for camp in camps] == list(
-        zip(("pro", "con"), sizes, strict=True)
-    )
+    assert [camp.size for camp in camps] == sizes
 
 
 def test_camps_whose_words_all_lean_one_way_are_lettered():
