@@ -45,6 +45,29 @@ def test_with_no_sides_a_report_is_not_called_another_side_and_a_reprint_is_no_v
     ]
 
 
+def test_within_one_publication_with_no_sides_an_opposing_argument_is_found(library, app):
+    question = "Should the minimum wage be raised?"
+    columns = {
+        "for": "I believe we should raise the minimum wage. It would lift millions of workers "
+        "out of poverty, and we would all be better off.",
+        "against": "I believe we must not raise the minimum wage. It would destroy jobs "
+        "for young workers, and it would ruin our small businesses.",
+    }
+    records = [
+        {
+            "id": name,
+            "text": text,
+            "question": question,
+            "outlet": "news.example",
+            "published_at": f"202{n}-01-01",
+        }
+        for n, (name, text) in enumerate(columns.items())
+    ]
+    publish(library, *posts(3), *records)
+    fitting.ensure_a_lens(library)
+    assert views(app, "for") == [("against", "It argues the other side of the same question.")]
+
+
 def test_an_editor_pins_and_blocks(library, app, admin, api):
     ids = publish_a_day(library)
     left, right, tunnel = (ids[name] for name in ("ferry-left", "ferry-right", "tunnel-right"))

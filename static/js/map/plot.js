@@ -20,7 +20,8 @@ function traces(data, { colours, notes }, openId) {
   const silent = { type: "scatter", hoverinfo: "skip" };
   const open = dots.id.indexOf(openId);
   return [
-    density && {
+    // Plotly is slow at contours and at sizes that differ, so they are left out where they say nothing.
+    density && !dots.match && {
       ...density,
       type: "contour",
       hoverinfo: "skip",
@@ -39,7 +40,7 @@ function traces(data, { colours, notes }, openId) {
       text: dots.title.map((title, dot) => wrapped(title) + (notes[dot] ? `<br><i>${asText(notes[dot])}</i>` : "")),
       hoverinfo: "text",
       marker: {
-        size: dots.comments.map((count) => base * (scale + 1.6 * Math.min(1.3, count / busiest) ** 0.7)),
+        size: dots.comments.some(Boolean) ? dots.comments.map((count) => base * (scale + 1.6 * Math.min(1.3, count / busiest) ** 0.7)) : base,
         color: colours.map((colour, dot) => (dots.visited[dot] && !data.colourings.length ? theme.reader : colour)),
         opacity: dots.match?.map((isLit) => (isLit ? 0.95 : UNLIT)) ?? 0.85,
         line: { width: 0 },
