@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import sparse
 
 from echochamber.errors import InputError
 
@@ -87,6 +87,9 @@ class ReplyGraph:
 
         # No bounds are needed: no rule is better kept outside 0 to 1 than at its edge.
         options = {"gtol": tolerance, "ftol": 0, "maxcor": 5}
+        # It holds 20 MB, which a library without threads need not pay.
+        from scipy import optimize
+
         best = optimize.minimize(
             energy, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options
         )

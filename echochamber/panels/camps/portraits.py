@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from math import log, sqrt
 
 from echochamber.panels.camps.thread import Turn
-from echochamber.text.stopwords import ENGLISH_STOP_WORDS
+from echochamber.text.stopwords import ENGLISH_STOP_WORDS, FILLER_WORDS
 from echochamber.text.tokens import tokenize
 
+_SAY_NOTHING = ENGLISH_STOP_WORDS | FILLER_WORDS
 _MOST_WORDS = 6
+_DISTINCT_FROM = 1.3
 _TURNS_READ = 200
 _FULL_ARGUMENT_CHARACTERS = 600
 _SAMPLE_CHARACTERS = 320
@@ -25,8 +27,16 @@ def typical_words(turns: Sequence[Turn], rivals: Sequence[Turn]) -> list[str]:
         here, there = ours[word] + 1, theirs[word] + 1
         return (log(here / there) + balance) / sqrt(1 / here + 1 / there)
 
-    ranked = sorted(ours, key=distinctness, reverse=True)[:_MOST_WORDS]
-    return [word for word in ranked if distinctness(word) > 0]
+    def is_typical(word: str) -> bool:
+        """A small camp can prove nothing, but most of it may repeat what the other never says."""
+        is_its_own = 2 * ours[word] > authors and not theirs[word] and comments[word] > 1
+        return is_its_own or distinctness(word) > _DISTINCT_FROM
+
+    authors = len({turn.speaker for turn in turns[:_TURNS_READ]})
+    comments = Counter(
+        word for turn in turns[:_TURNS_READ] for word in set(tokenize(turn.own_text))
+    )
+    return sorted(filter(is_typical, ours), key=distinctness, reverse=True)[:_MOST_WORDS]
 
 
 def best_turn(turns: Sequence[Turn], fit: Mapping[str, float]) -> Turn:
@@ -47,10 +57,8 @@ def sample(turn: Turn) -> str:
 
 
 def _usage(turns: Sequence[Turn]) -> Counter[str]:
-    """In how many comments each word is used."""
-    return Counter(
-        word
-        for turn in turns[:_TURNS_READ]
-        for word in dict.fromkeys(tokenize(turn.own_text))
-        if word not in ENGLISH_STOP_WORDS
+    """How many authors use each word, so that one author's habit is not the camp's."""
+    said = dict.fromkeys(
+        (turn.speaker, word) for turn in turns[:_TURNS_READ] for word in tokenize(turn.own_text)
     )
+    return Counter(word for _, word in said if word not in _SAY_NOTHING)
