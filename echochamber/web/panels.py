@@ -69,7 +69,7 @@ def panel_context(
         "asked": asked,
         "complaint": complaint,
         "prospects": prospects,
-        "coverage": other_coverage(view, post),
+        "coverage": other_coverage(view, post) if _tells_of_an_event(piece) else [],
         "outlook": post_panels.request_outlook(view, piece),
         "is_pending": prospects.needs_model,
     }
@@ -93,6 +93,11 @@ def panel_context(
             for comment, _ in shown_comments(content.comments, every="all" in request.args)
         },
     }
+
+
+def _tells_of_an_event(piece: Piece) -> bool:
+    """Requests, and threads with no date, are grouped only because they arrived together."""
+    return not (piece.is_request or (piece.content.comments and piece.post.published_at is None))
 
 
 def _asked() -> tuple[str | None, str | None]:

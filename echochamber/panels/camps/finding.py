@@ -16,6 +16,7 @@ from echochamber.panels.legibility import why_cant_tell
 from echochamber.panels.linear import sigmoid
 from echochamber.panels.stance import StanceModel
 from echochamber.panels.stance.judge import checked_question
+from echochamber.panels.stance.passages import CHANGE_MY_VIEW
 from echochamber.panels.stance.question_forms import has_two_sides
 from echochamber.text.comments import Comment
 
@@ -82,11 +83,13 @@ def find_camps(
     question: str | None,
     bundle: Bundle | None = None,
 ) -> Camps:
+    # The model cannot tell the side of a ChangeMyView reply, so those camps get letters.
+    is_a_challenge = CHANGE_MY_VIEW.search(question or "")
     question = checked_question(question) if question and question.strip() else None
     thread = read_thread(comments)
     opening = " ".join(turn.own_text for turn in thread.turns[:_TURNS_SAMPLED])
     obstacle = why_cant_tell(opening, _FEWEST_WORDS, "The thread")
-    askable = question and has_two_sides(question) and not obstacle
+    askable = question and has_two_sides(question) and not (obstacle or is_a_challenge)
     positions = read_positions(model, thread, question) if question and askable else None
     if positions and not positions.on_topic:
         positions = None

@@ -7,7 +7,8 @@ from echochamber.text.own_words import SPEECH, blank
 
 _NAME = (
     r"(?:(?:idiot|moron|imbecile|cretin|retard|dumbass|jackass|asshole|arsehole|bastard|bitch|cunt"
-    r"|prick|dickhead|dipshit|twat|wanker|scumbag|loser|fool|clown|halfwit|dimwit|douchebag)s?"
+    r"|prick|dickhead|dipshit|twat|wanker|scumbag|loser|fool|clown|halfwit|dimwit|douchebag"
+    r"|parasite)s?"
     r"|scum|piece of (?:shit|garbage|trash)|waste of (?:space|oxygen|air))"
 )
 _SLUR = (
@@ -21,11 +22,13 @@ _PADDING = (
 _YOU_ARE = r"(?:you['’]?re|you are|you must be|you sound like|people like you are|are you)"
 _INSULT = re.compile(
     rf"""\b(?:{_YOU_ARE} {_PADDING}(?:{_NAME}|{_SLUR})|you {_PADDING}{_NAME}(?=[.,!?;:]|$| and\b)"""
-    rf"|{_NAME} like you|only {_PADDING}{_NAME} (?:would|could|believes?|thinks?)"
+    rf"|{_NAME} like you|only {_PADDING}{_NAME} (?:\w+ ){{0,4}}(?:would|could|believes?|thinks?)"
     rf"|your {_SLUR} (?:\w+ )?(?:brain|head|mouth|face|ass|opinion|post)"
     rf"|how {_SLUR} (?:are|can) you"
     r"|(?:fuck|screw) you(?=[.,!]|$| and\b)|(?:fuck|piss) off(?=[.,!]|$| and\b)|go fuck yourself"
-    r"|go kill yourself|hope you die)\b"
+    r"|go kill yourself"
+    r"|hope (?:that )?you (?:die|choke|rot|drown|burn|get (?:hit|shot|killed|cancer|run over))"
+    r"|hope (?:\w+ ){1,3}(?:runs you over|kills you|hits you|shoots you))\b"
     rf"|(?:^|[.!?] )(?:shut (?:the \w+ )?up|kill yourself|go to hell|go die)\b"
     rf"|(?:^|[.!?] )what {_PADDING}{_NAME}\b"
     rf"|(?:^|[.!?] )(?:\w+,? )?{_NAME}[.,!]|\w, {_NAME}[.!?]",

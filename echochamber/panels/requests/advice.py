@@ -18,7 +18,7 @@ class _Trait:
 
 _NARRATIVE = "Say what led to the need. Requests that name money, work or family trouble do better."
 _TRAITS = {
-    "money": _Trait("Narrative: money", "It tells of money trouble", _NARRATIVE),
+    "money": _Trait("Narrative: money", "It speaks of money", _NARRATIVE),
     "job": _Trait("Narrative: work", "It tells of work or the lack of it", _NARRATIVE),
     "family": _Trait("Narrative: family", "It mentions family", _NARRATIVE),
     "study": _Trait("Narrative: study", "It tells of student life"),

@@ -32,7 +32,24 @@ _NEVER_YES_OR_NO = re.compile(
 )
 
 
+_OPPOSITES = (
+    "banned allowed, banned legal, banned permitted, ban allow, legal illegal, raised lowered, "
+    "raise lower, higher lower, more fewer, increased decreased, increase decrease, "
+    "stricter looser, kept abolished, keep abolish, help harm, help hurt, true false, good bad, "
+    "right wrong, better worse, safe dangerous, stay leave"
+)
+_EITHER_OR = re.compile(
+    "|".join(
+        rf"\b(?:{one} or {other}|{other} or {one})\b"
+        for one, other in map(str.split, _OPPOSITES.split(", "))
+    ),
+    re.I,
+)
+
+
 def has_two_sides(question: str) -> bool:
+    if is_asked(question) and _EITHER_OR.search(question):
+        return False
     if len(tokenize(question)) < 2 or _NEVER_YES_OR_NO.search(question):
         return False
     if is_asked(question):

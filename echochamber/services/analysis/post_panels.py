@@ -103,7 +103,9 @@ def panels_for(view: Viewpoint, piece: Piece, asked: str | None = None) -> Panel
 
 def _is_a_discussion(piece: Piece) -> bool:
     is_long_enough = len(piece.content.comments) >= _FEWEST_COMMENTS
-    return is_long_enough and piece.is_english and not piece.is_request
+    # In ChangeMyView everyone challenges the poster, so two camps mean nothing.
+    has_sides = not (piece.is_request or CHANGE_MY_VIEW.search(piece.post.title))
+    return is_long_enough and piece.is_english and has_sides
 
 
 def _camps(
@@ -111,10 +113,9 @@ def _camps(
 ) -> Camps | None:
     if not _is_a_discussion(piece):
         return None
-    camps = find_camps(model, piece.content.comments, question, weights["thread"])
-    # There everyone challenges the poster, so two groups with no side to their name mean nothing.
-    if CHANGE_MY_VIEW.search(piece.post.title) and not camps.oriented:
-        return None
+    # The model is at chance on replies to a stated view, which repeat it in order to rebut it.
+    naming = None if question == piece.claim else question
+    camps = find_camps(model, piece.content.comments, naming, weights["thread"])
     return camps if camps.split or question else None
 
 

@@ -162,3 +162,8 @@ def test_camps_whose_words_all_lean_one_way_are_lettered():
     camps = find_camps(MODEL, comments, QUESTION)
     assert not camps.oriented
     assert "pro" not in [camp.name for camp in camps.camps]
+
+
+def test_replies_to_a_change_my_view_post_are_never_called_pro_or_con():
+    camps = find_camps(MODEL, DEBATE, f"CMV: {QUESTION}")
+    assert [camp.name for camp in camps.camps] == ["camp A", "camp B"]

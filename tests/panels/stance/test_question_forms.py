@@ -20,6 +20,7 @@ from echochamber.panels.stance.question_forms import has_two_sides
         "Tell me about gun control",
         "Can you explain the death penalty?",
         "guns",
+        "Should cars be banned or allowed downtown?",
     ],
 )
 def test_an_open_question_has_no_sides(question):
