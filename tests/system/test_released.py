@@ -10,15 +10,22 @@ from flask.sessions import SecureCookieSessionInterface
 from tests.helpers import ADMIN_TOKEN, Api, Browser, post
 
 
-@pytest.mark.parametrize("how", ["in place", "restored"])
-def test_a_database_from_0_1_0_opens_whole(environment, make_app, run, tmp_path, how):
-    file = tmp_path / "old.db"
-    file.write_bytes(gzip.decompress((Path(__file__).parent / "released/0.1.0.db.gz").read_bytes()))
-    if how == "restored":
-        run("restore", file)
-    else:
-        environment(DATABASE_URL=f"sqlite:///{file}")
-    app = make_app()
+@pytest.fixture(params=["in place", "restored"])
+def open_release(request, environment, make_app, run, tmp_path):
+    def open_it(version):
+        file, stored = tmp_path / "old.db", Path(__file__).parent / f"released/{version}.db.gz"
+        file.write_bytes(gzip.decompress(stored.read_bytes()))
+        if request.param == "restored":
+            run("restore", file)
+        else:
+            environment(DATABASE_URL=f"sqlite:///{file}")
+        return make_app()
+
+    return open_it
+
+
+def test_a_database_from_0_1_0_opens_whole(open_release):
+    app = open_release("0.1.0")
     reader, admin = Api(app, "a-readers-token"), Api(app, ADMIN_TOKEN)
 
     [found] = reader.get("/posts", q="quokka")["items"]
@@ -55,3 +62,29 @@ def test_a_database_from_0_1_0_opens_whole(environment, make_app, run, tmp_path,
         "https://blog.example/feed",
     ]
     assert admin.post("/posts", {"items": [post("rent", 0), post("rent", 9)]})["new"] == 1
+
+
+def test_a_database_from_0_2_0_opens_whole(open_release):
+    app = open_release("0.2.0")
+    reader, admin = Api(app, "YZX3UNKiEDoMc9MNaAYcY0x-ogF5hxTQ5Tilfe2G04c"), Api(app, ADMIN_TOKEN)
+
+    assert reader.get("/posts/15")["position"] == pytest.approx([1, 0.012, 0.012, 0], abs=2e-3)
+    assert [visit["post_id"] for visit in reader.get("/visits")["items"]] == [15]
+    assert [one["id"] for one in reader.get("/saved")["items"]] == [17]
+    unread = reader.get("/unread")
+    assert (unread["total"], unread["folders"]) == (9, [{"name": "Blogs", "unread": 0}])
+    login = {"Email": "reader1", "Passwd": "efufb-ncpjn-hpbhf-mjsgf"}
+    assert "Auth=" in app.test_client().post("/accounts/ClientLogin", data=login).text
+
+    assert reader.get("/topics")["items"][0] == {
+        "id": 1,
+        "name": "Renamed",
+        "size": 4,
+        "share": 0.2,
+    }
+    assert [one["id"] for one in reader.get("/other-views", post_id=15)["items"]] == [19, 16]
+    assert {one["name"]: one["side"] for one in admin.get("/outlets")["items"]}[
+        "center.example"
+    ] == 0.5
+    assert [one["id"] for one in admin.get("/scheduled")["items"]] == [21]
+    assert admin.post("/posts", {"items": [post("rent", 9)]})["items"][0]["id"] == 22

@@ -54,12 +54,12 @@ def test_a_choice_taken_back_at_once_is_taken_back(sample, address, page):
     page.goto(address)
     held = hold(page, "**/preferences")
     page.select_option("#colour", "outlet")
-    page.select_option("#colour", "score")
+    page.select_option("#colour", "topic")
     release(page, held)
     page.locator("#far .save").first.dispatch_event("click")
     expect(page.locator("#messages")).to_contain_text("Saved")
-    assert stored(page, address, "preferences")["colour"] == "score"
-    expect(page.locator("#colour")).to_have_value("score")
+    assert stored(page, address, "preferences")["colour"] == "topic"
+    expect(page.locator("#colour")).to_have_value("topic")
 
 
 def test_a_half_typed_question_outlives_a_save(sample, address, page):
@@ -87,9 +87,12 @@ def test_a_sources_settings_are_changed_back_and_forth(library, address, page):
 
     subscriptions.subscribe(library, "https://paper.example/feed")
     page.goto(f"{address}/sign-in/{admin.sign_in_code(library)}")
-    for side, leaning, full_text in (("left", -1, True), ("side by outlet", None, False)):
+    for side, leaning, full_text in (("left", -1, True), ("by outlet", None, False)):
+        page.click("#edit-1 summary")
         page.select_option("[name=side]", label=side)
         page.set_checked("#status [name=full_text]", full_text)
+        page.click("#edit-1 button")
+        expect(page.locator("#edit-1 button")).to_be_hidden()
         eventually(lambda wanted=(leaning, full_text): settings() == wanted, 20)
 
 
@@ -147,19 +150,19 @@ def test_unread_keeps_its_count_and_skips_nothing(library, address, page):
     expect(page.locator("article")).to_be_visible()
     page.go_back()
     expect(page.locator("h1")).to_have_text("39 unread posts")
-    page.locator(".dismiss").first.click()
+    page.locator(".dismiss").nth(1).click()
     expect(page.locator("h1")).to_have_text("38 unread posts")
     first = listed()
-    page.click("text=Older")
-    expect(page.locator(".card")).to_have_count(8)
+    page.click("text=Next page")
+    expect(page.locator(".card")).to_have_count(9)
     assert not set(first) & set(listed())
 
 
-def test_back_after_a_jump_to_the_analysis_keeps_forward(library, address, page):
+def test_back_after_a_jump_within_a_post_keeps_forward(library, address, page):
     add(library, [post("rent", 99, title="A long one", text="landlord lease " * 200), *posts()])
     fitting.ensure_a_lens(library)
     page.goto(f"{address}/posts/1")
-    page.click("text=Analysis ↓")
+    page.evaluate("location.hash = 'panels'")
     page.locator("#far .opener", has_not_text="A long one").first.click()
     expect(page.locator("article h2")).not_to_have_text("A long one")
     later = page.locator("article h2").inner_text()

@@ -79,7 +79,7 @@ def test_a_threads_strongest_dissent_is_offered_and_its_praise_is_not(library):
     a_day(library)
     dissent = (
         "No, you are wrong, and you have not shown that at all. Why do you think that the "
-        "crews did not deserve it?"
+        "ferry crews did not deserve a six percent rise after their strike?"
     )
     praise = (
         "Yes, I agree completely. Thank you for putting so well what I have been thinking "
