@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from echochamber.services.lenses import fitting
 from tests.helpers import add, eventually, posts
+from tests.web.dots import dots
 
 TRACE = "name => document.querySelector('.plot').data?.find(trace => trace.name === name)"
 
@@ -16,8 +17,8 @@ def centroid(page):
 
 
 def point_at_a_dot(page):
-    box = page.locator(".scatterlayer .point").first.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    first = dots(page)[0]
+    page.mouse.move(first["x"], first["y"], steps=3)
     expect(page.locator(".hovertext")).to_be_visible()
 
 
@@ -84,6 +85,6 @@ def test_the_standalone_map_draws_with_no_server(sample, run, tmp_path, page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "map.html").as_uri())
-    expect(page.locator(".scatterlayer .point")).to_have_count(171)
+    assert [dot["opacity"] > 0.8 for dot in dots(page)] == [True] * 171
     expect(page.locator(".legend")).to_contain_text("visa-bill")
     assert len(requests) == 1

@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 
 from echochamber.services.lenses import fitting
 from tests.helpers import add, post
-
-LIT = "() => document.querySelector('.plot').data[0].marker.opacity.filter(one => one > 0.5).length"
+from tests.web.dots import dots
 
 
 @pytest.fixture(params=["page", "file"])
@@ -39,8 +38,8 @@ def answered(page, count):
 def test_search_filters_groups_and_export(drawn):
     drawn.fill("[name=q][placeholder^=Find]", "Zebras")
     answered(drawn, "1 post")
-    drawn.wait_for_selector(".scatterlayer .point[style*='opacity: 0.1']")
-    assert drawn.evaluate(LIT) == 1
+    lit = dots(drawn, lambda found: any(dot["opacity"] < 0.5 for dot in found))
+    assert [dot["opacity"] > 0.8 for dot in lit if dot["id"] == 91] == [True]
     with drawn.expect_download() as download:
         drawn.click("text=Export CSV")
     [row] = csv.DictReader(download.value.path().read_text().splitlines())
@@ -55,7 +54,7 @@ def test_search_filters_groups_and_export(drawn):
     drawn.fill("[name=since]", "2021-01-01")
     answered(drawn, "4 posts")
     drawn.select_option(".questions [name=outlet]", "o13.example")
-    expect(drawn.locator(".scatterlayer .point")).to_have_count(4)
+    dots(drawn, lambda found: len(found) == 4)
 
 
 def test_a_label_a_lasso_and_a_zoom(drawn):

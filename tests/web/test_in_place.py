@@ -175,8 +175,8 @@ def test_back_after_a_jump_within_a_post_keeps_forward(library, address, page):
 @pytest.mark.parametrize(
     ("pattern", "part", "loaded"),
     [
-        ("**/api/v1/map?*", "#map-box", ".scatterlayer"),
-        ("**/plotly-*.js", "#map-box", ".scatterlayer"),
+        ("**/api/v1/map?*", "#map-box", ".labels .topic >> nth=0"),
+        ("**/plotly-*.js", "#map-box", ".labels .topic >> nth=0"),
         ("**/panels", "#panels", "#panels:not(:has([data-pending]))"),
     ],
 )

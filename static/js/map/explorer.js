@@ -2,8 +2,9 @@
 // `library` answers them. It is the server, or the posts inside a standalone file.
 
 import { paint } from "./colours.js";
+import { paintDots } from "./dots.js";
 import { placeLabels } from "./labels.js";
-import { drawDots, showWhole, zoomOf } from "./plot.js";
+import { drawFrame, pixelsOf, showWhole, zoomOf } from "./plot.js";
 
 const TYPING_MS = 250;
 const MOST_CORNERS = 80;
@@ -98,7 +99,7 @@ export class Explorer {
 
   async #draw() {
     const { root, data, question, form, plot } = this;
-    const painted = paint(data, question.picked);
+    const painted = (this.painted = paint(data, question.picked));
     root.classList.add("drawn");
     root.querySelector(".legend").replaceChildren(...painted.key);
     root.querySelector(".caption").textContent = caption(data);
@@ -106,11 +107,15 @@ export class Explorer {
     form.elements.picked.options[0].text = `Pick one ${data.colourings[0]?.name.replace(/^column:/, "")}…`;
     fillChoices(form.elements.picked, painted.groups, question.picked);
     const isFirst = !plot.data;
-    await drawDots(root, data, painted, { openId: this.library.openId?.(), region: question.region, dragmode: form.elements.drag.value });
-    this.#label();
+    await drawFrame(root, data, painted, { openId: this.library.openId?.(), region: question.region, dragmode: form.elements.drag.value });
+    this.#fillFrame();
     if (!isFirst) return;
-    plot.on("plotly_relayout", () => this.#label());
-    plot.on("plotly_relayouting", () => root.querySelector(".labels").replaceChildren());
+    plot.on("plotly_relayout", () => this.#fillFrame());
+    plot.on("plotly_relayouting", (moved) => {
+      if (form.elements.drag.value !== "pan") return;
+      root.querySelector(".labels").replaceChildren();
+      this.#paintDots(pixelsOf(plot, moved));
+    });
     plot.on("plotly_doubleclick", () => showWhole(plot));
     plot.on("plotly_click", ({ points }) => this.library.open(points[0].customdata));
     plot.on("plotly_selected", (selection) => selection?.lassoPoints && this.#encircle(selection.lassoPoints));
@@ -118,10 +123,16 @@ export class Explorer {
     plot.on("plotly_unhover", () => plot.classList.remove("over-dot"));
   }
 
-  #label() {
+  #paintDots(pixels) {
+    paintDots(this.root.querySelector("canvas"), this.data, this.painted.colours, pixels);
+  }
+
+  #fillFrame() {
+    const pixels = pixelsOf(this.plot);
+    this.#paintDots(pixels);
     const zoom = zoomOf(this.plot);
     this.root.querySelector(".whole").hidden = Math.abs(zoom - 1) < 0.01 && this.form.elements.drag.value !== "pan";
-    placeLabels(this.root, this.data, zoom, ({ id, query, post }) => {
+    placeLabels(this.root, this.data, pixels, zoom, ({ id, query, post }) => {
       if (post) this.library.open(post);
       else this.ask(id ? { topic: String(id), region: null, ...(this.#isColouredByTopic() && { picked: "" }) } : { q: query });
     });

@@ -118,11 +118,7 @@ function labelElements(label, place, wide, onChoose) {
   return [line, button];
 }
 
-export function placeLabels(root, data, zoom, onChoose) {
-  const plot = root.querySelector(".plot");
-  const { width, height } = plot.getBoundingClientRect();
-  const share = (value, { range: [low, high] }) => (value - low) / (high - low);
-  const toPixels = (x, y) => ({ x: width * share(x, plot.layout.xaxis), y: height * (1 - share(y, plot.layout.yaxis)) });
+export function placeLabels(root, data, { width, height, at: toPixels }, zoom, onChoose) {
   const inView = data.dots.x
     .map((x, index) => ({ index, ...toPixels(x, data.dots.y[index]) }))
     .filter(({ x, y, index }) => x >= 0 && x <= width && y >= 0 && y <= height && (data.dots.match?.[index] ?? true));

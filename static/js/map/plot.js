@@ -1,8 +1,6 @@
-// Draws the map's dots with Plotly.
+// Draws the map's frame with Plotly: the density, the trail, hovering, zooming and the lasso.
 
 import { css, currentTheme } from "./colours.js";
-
-const UNLIT = 0.1;
 
 // Plotly renders links and other markup in any text that it is given.
 const asText = (text) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -11,16 +9,13 @@ function wrapped(title) {
   return (title.match(/\S.{0,48}(?=\s|$)|\S{49}/gu) ?? []).map(asText).join("<br>");
 }
 
-function traces(data, { colours, notes }, openId) {
+function traces(data, { notes }, openId) {
   const theme = currentTheme();
   const { dots, density, trail, centroid } = data;
-  const base = Math.max(5.5, Math.min(11, 170 / Math.sqrt(dots.id.length)));
-  const busiest = Math.max(1, dots.comments.toSorted((a, b) => a - b)[Math.floor(0.99 * dots.id.length)] ?? 0);
-  const scale = dots.comments.filter(Boolean).length > dots.id.length / 2 ? 0.5 : 1;
   const silent = { type: "scatter", hoverinfo: "skip" };
   const open = dots.id.indexOf(openId);
   return [
-    // Plotly is slow at contours and at sizes that differ, so they are left out where they say nothing.
+    // Under a question, the density of all the posts would say nothing about the answer.
     density && !dots.match && {
       ...density,
       type: "contour",
@@ -33,18 +28,14 @@ function traces(data, { colours, notes }, openId) {
     {
       type: "scatter",
       name: "posts",
-      mode: "markers",
+      // An unseen line, for hovering and clicking. The dots themselves are painted by dots.js.
+      mode: "lines",
+      line: { width: 0 },
       x: dots.x,
       y: dots.y,
       customdata: dots.id,
       text: dots.title.map((title, dot) => wrapped(title) + (notes[dot] ? `<br><i>${asText(notes[dot])}</i>` : "")),
       hoverinfo: "text",
-      marker: {
-        size: dots.comments.some(Boolean) ? dots.comments.map((count) => base * (scale + 1.6 * Math.min(1.3, count / busiest) ** 0.7)) : base,
-        color: colours.map((colour, dot) => (dots.visited[dot] && !data.colourings.length ? theme.reader : colour)),
-        opacity: dots.match?.map((isLit) => (isLit ? 0.95 : UNLIT)) ?? 0.85,
-        line: { width: 0 },
-      },
     },
     { ...silent, ...trail, name: "trail", mode: "lines+markers", line: { color: theme.reader, width: 1.5 }, marker: { size: 7 }, opacity: 0.85 },
     open >= 0 && { ...silent, x: [dots.x[open]], y: [dots.y[open]], mode: "markers", marker: { symbol: "circle-open", size: 20, color: css("--ink"), line: { width: 2 } } },
@@ -96,7 +87,7 @@ function ranges(data) {
   return frame;
 }
 
-export async function drawDots(root, data, painted, { openId, region, dragmode }) {
+export async function drawFrame(root, data, painted, { openId, region, dragmode }) {
   nameEnds(root, data.axes);
   const { way, x, y } = ranges(data);
   const axis = (ends) => ({ range: withMargins(ends), showgrid: false, showticklabels: false, zeroline: data.view === "axes", zerolinecolor: css("--rule") });
@@ -129,4 +120,11 @@ export function showWhole(plot) {
 export function zoomOf({ layout }) {
   const length = ([low, high]) => high - low;
   return Math.sqrt((length(withMargins(frame.x)) * length(withMargins(frame.y))) / (length(layout.xaxis.range) * length(layout.yaxis.range)));
+}
+
+// From the map's coordinates to pixels in the plot. `moved` has the ranges during a drag.
+export function pixelsOf(plot, moved = {}) {
+  const { width, height } = plot.getBoundingClientRect();
+  const [[left, right], [bottom, top]] = ["xaxis", "yaxis"].map((axis) => plot.layout[axis].range.map((end, which) => moved[`${axis}.range[${which}]`] ?? end));
+  return { width, height, at: (x, y) => ({ x: (width * (x - left)) / (right - left), y: (height * (top - y)) / (top - bottom) }) };
 }
