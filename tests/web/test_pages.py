@@ -89,6 +89,13 @@ def test_a_thread_that_argues_shows_camps_on_its_comments(sample, browser):
     assert page.xpath("//svg/path[@class='disagrees']")
 
 
+def test_no_sample_thread_shows_lettered_camps_in_which_every_reply_agrees(sample, browser):
+    posts = browsing.list_posts(sample, Reader(), limit=200).items
+    pages = [browser.open(f"/posts/{one.id}?panels=1") for one in posts if one.comment_count > 7]
+    lettered = [page for page in pages if page.xpath("//b[@class='camp-name'][.='camp A']")]
+    assert lettered and all(page.xpath("//svg/path[@class='disagrees']") for page in lettered)
+
+
 def test_the_request_panel_shows_only_for_requests(sample, browser):
     assert "How this request may fare" in text_of(
         browser.open(f"/posts/{first_match(sample, 'request pizza')}/panels")

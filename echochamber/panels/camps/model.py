@@ -68,11 +68,18 @@ class ThreadModel:
         camps = partition(thread, disagreement)
         if positions is None:
             joint = replace(self.joint, stance_sharpening=[1])
-            return Verdict(True, joint.infer(Evidence(thread.pairs, camps[:, None], disagreement)))
+            answers = joint.infer(Evidence(thread.pairs, camps[:, None], disagreement))
+            return Verdict(_has_disagreement(answers), answers)
         evidence = Evidence(thread.pairs, stance_signals(camps, positions), disagreement)
         sureness = sigmoid(np.abs(self.naming_scale * naming(camps, positions)))
         named = bool(sureness >= _NAMED_FROM) or plainly_opposed(camps, positions)
-        return Verdict(True, self.joint.infer(evidence), named)
+        answers = self.joint.infer(evidence)
+        return Verdict(named or _has_disagreement(answers), answers, named)
+
+
+def _has_disagreement(answers: Assignment) -> bool:
+    """Without any, the camps would only show where the partition was started."""
+    return bool((answers.disagree > 0.5).any())
 
 
 def is_heated(wording: np.ndarray) -> bool:
